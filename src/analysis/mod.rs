@@ -1,0 +1,11 @@
+//! Facts about a function, computed without changing it.
+
+mod cfg;
+mod dominators;
+mod known_bits;
+mod loops;
+
+pub use cfg::Cfg;
+pub use dominators::Dominators;
+pub use known_bits::{KnownBits, sign_bits};
+pub use loops::{Loop, Loops};

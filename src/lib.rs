@@ -1,0 +1,9 @@
+//! A compiler back end that shows its work.
+#![allow(dead_code, unused_imports, unused_macros)]
+
+mod analysis;
+mod diagnostic;
+mod ir;
+mod passes;
+mod pipeline;
+mod targets;

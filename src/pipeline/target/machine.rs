@@ -1,0 +1,3 @@
+//! What the shared machine passes ask of a target.
+
+pub trait Machine {}

@@ -1,0 +1,47 @@
+//! All that shared code may know about a target: a few facts and a few functions.
+
+mod lowering;
+mod machine;
+mod preparation;
+
+use std::any::Any;
+
+pub use lowering::{Action, Lowering};
+pub use machine::Machine;
+pub use preparation::Preparation;
+
+use super::{Listing, Pipeline};
+use crate::diagnostic::Result;
+use crate::ir::{AddressSpaces, InstructionSet, Module};
+
+/// One target, with its processor and features chosen.
+pub trait Target: Preparation + Lowering + Machine + Any + Send + Sync {
+    /// As `--march` spells it.
+    fn name(&self) -> &'static str;
+
+    fn triple(&self) -> &str;
+
+    fn cpu(&self) -> &str;
+
+    /// As `--mattr` spells them.
+    fn features(&self) -> &str;
+
+    fn data_layout(&self) -> &'static str;
+
+    fn address_spaces(&self) -> AddressSpaces;
+
+    fn instruction_set(&self) -> &'static InstructionSet;
+
+    /// The passes for an optimisation level.
+    fn pipeline(&self, level: u8) -> Pipeline;
+
+    /// Writes out a module that has been through the whole pipeline.
+    fn emit(&self, module: &Module, listing: &mut Listing) -> Result<()>;
+}
+
+impl dyn Target {
+    /// The target as its own type, for its own passes.
+    pub fn downcast<T: Target>(&self) -> &T {
+        (self as &dyn Any).downcast_ref().expect("a target's passes run only for that target")
+    }
+}

@@ -1,0 +1,3 @@
+//! What the shared passes on LLVM IR ask of a target.
+
+pub trait Preparation {}
