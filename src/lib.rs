@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports, unused_macros)]
 
 mod analysis;
+mod builtins;
 mod diagnostic;
 mod ir;
 mod passes;

@@ -1,1 +1,3 @@
 //! Passes that name no target.
+
+pub mod prepare;

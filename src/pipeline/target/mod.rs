@@ -8,7 +8,7 @@ use std::any::Any;
 
 pub use lowering::{Action, Lowering};
 pub use machine::Machine;
-pub use preparation::Preparation;
+pub use preparation::{Addressing, BlockCopies, Preparation};
 
 use super::{Listing, Pipeline};
 use crate::diagnostic::Result;

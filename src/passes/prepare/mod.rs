@@ -1,0 +1,41 @@
+//! The passes on LLVM IR that name no target.
+
+use crate::pipeline::Pass;
+
+pub const RETARGET: Pass = Pass { id: "retarget", ..Pass::REQUIRED };
+pub const UNREACHABLE_BLOCK_ELIM: Pass = Pass { id: "unreachableblockelim", ..Pass::REQUIRED };
+pub const EXPAND_INTRINSICS: Pass = Pass { id: "expand-intrinsics", ..Pass::REQUIRED };
+pub const EXPAND_VARIADICS: Pass = Pass { id: "expand-variadics", ..Pass::REQUIRED };
+pub const ATOMIC_EXPAND: Pass = Pass { id: "atomic-expand", ..Pass::REQUIRED };
+pub const EXPAND_ARITHMETIC: Pass = Pass { id: "expand-arithmetic", ..Pass::REQUIRED };
+pub const MEM2REG: Pass = Pass { id: "mem2reg", ..Pass::OPTIONAL };
+pub const INFER_ADDRESS_SPACES: Pass = Pass { id: "infer-address-spaces", ..Pass::OPTIONAL };
+pub const INLINE_GENERIC_CALLS: Pass = Pass { id: "inline-generic-calls", ..Pass::REQUIRED };
+pub const LOWER_AGGR_COPIES: Pass = Pass { id: "lower-aggr-copies", ..Pass::REQUIRED };
+pub const ALLOCA_HOISTING: Pass = Pass { id: "alloca-hoisting", ..Pass::REQUIRED };
+pub const SEPARATE_CONST_OFFSET: Pass = Pass { id: "separate-const-offset-from-gep", ..Pass::OPTIONAL };
+pub const EARLY_CSE: Pass = Pass { id: "early-cse", ..Pass::OPTIONAL };
+pub const GVN: Pass = Pass { id: "gvn", ..Pass::OPTIONAL };
+pub const LOOP_REDUCE: Pass = Pass { id: "loop-reduce", ..Pass::OPTIONAL };
+pub const DCE: Pass = Pass { id: "dce", ..Pass::OPTIONAL };
+pub const LOAD_STORE_VECTORIZER: Pass = Pass { id: "load-store-vectorizer", ..Pass::OPTIONAL };
+pub const MARK_INVARIANT_LOADS: Pass = Pass { id: "mark-invariant-loads", ..Pass::OPTIONAL };
+
+/// IR preparation: expands what the target lacks, and promotes stack slots.
+pub fn preparation() -> Vec<Pass> {
+    vec![UNREACHABLE_BLOCK_ELIM, EXPAND_INTRINSICS, EXPAND_VARIADICS, ATOMIC_EXPAND, EXPAND_ARITHMETIC, MEM2REG]
+}
+
+/// IR preparation for a target without generic pointers, which must trace each of them to its memory at every level.
+pub fn preparation_without_generic_pointers() -> Vec<Pass> {
+    let mut passes = preparation();
+    passes.pop();
+    passes.push(INLINE_GENERIC_CALLS);
+    passes.extend([MEM2REG, INFER_ADDRESS_SPACES].map(|pass| Pass { required: true, ..pass }));
+    passes
+}
+
+/// IR clean-up.
+pub fn clean_up(level: u8) -> Vec<Pass> {
+    vec![SEPARATE_CONST_OFFSET, if level >= 3 { GVN } else { EARLY_CSE }, LOOP_REDUCE, DCE]
+}
