@@ -1,1 +1,10 @@
 //! The targets. None imports another.
+
+mod registry;
+
+pub use registry::{create, every_pass, family_of, variants};
+
+use crate::pipeline::Family;
+
+/// In the order of the target picker.
+static FAMILIES: &[&Family] = &[];
