@@ -14,6 +14,7 @@
 mod attributes;
 mod constant;
 mod editor;
+pub mod eval;
 mod frame;
 mod function;
 mod instruction_set;
@@ -33,6 +34,7 @@ mod types;
 pub use attributes::{Align, Attributes, Flags, Ordering, RmwOp, Scope};
 pub use constant::{Constant, ConstantPool, bit_mask, sign_extend};
 pub use editor::{Editor, Effects};
+pub use eval::fold;
 pub use frame::{SlotData, SlotKind};
 pub use function::{Function, Properties};
 pub use instruction_set::{InstructionSet, OperandClass};
