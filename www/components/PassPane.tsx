@@ -40,9 +40,10 @@ function FunctionPicker({ summary }: { summary: Summary }) {
   );
 }
 
+const ACTIVITIES = { changed: "changed", elsewhere: "changed something else", idle: "idle" };
 const VERDICTS: Record<PassCheck["verdict"], string> = { same: "✓ same", close: "≈ close", differs: "✗ differs" };
 
-export function Counts({ added, removed, rewritten }: Pick<StepStat, "added" | "removed" | "rewritten">) {
+function Counts({ added, removed, rewritten }: Pick<StepStat, "added" | "removed" | "rewritten">) {
   return (
     <span class="counts">
       {added > 0 && <span class="added" title={`${added} added`}>{`+${added}`}</span>}
@@ -60,6 +61,7 @@ function PassRow({ step, info }: { step: number; info: Step }) {
   const compared = playground.since.value === step && step < playground.step.value - 1;
   const touched = playground.lineage.value?.touches.some((touch) => touch.step === step);
   const verdict = playground.checks.value?.find((check) => check.step === step)?.verdict;
+  const activity = stat?.changed ? "changed" : info.changed ? "elsewhere" : "idle";
   const tag = info.disabled ? "off" : compared ? "from" : info.analysis ? "analysis" : undefined;
   useLayoutEffect(() => {
     if (current) keepInView(row.current);
@@ -73,12 +75,12 @@ function PassRow({ step, info }: { step: number; info: Step }) {
   return (
     <button
       ref={row}
-      class={classes("pass", stat?.changed ? "changed" : "idle", touched && "touched", info.disabled && "off")}
+      class={classes("pass", activity, touched && "touched", info.disabled && "off")}
       aria-current={current ? "step" : undefined}
       title={info.title}
       onClick={onClick}
     >
-      <span class="dot" role="img" aria-label={touched ? "touched the line" : stat?.changed ? "changed" : "idle"} />
+      <span class="dot" role="img" aria-label={touched ? "touched the line" : ACTIVITIES[activity]} />
       <span class="name">{info.pass}</span>
       {tag && <span class="tag">{tag}</span>}
       {verdict ? <span class={`verdict ${verdict}`}>{VERDICTS[verdict]}</span> : stat && <Counts {...stat} />}

@@ -29,7 +29,7 @@ const LaunchForm = v.object({
 const Settings = v.object({
   ...Config.entries,
   function: name,
-  /** A step's key: its pass id, with `,2` added for the pass's second occurrence. */
+  /** A step's key: its pass id, with `,1` added for the pass's second occurrence. */
   pass: name,
   /** The step to compare with, if not the one before. */
   since: name,

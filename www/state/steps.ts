@@ -5,13 +5,13 @@ import type { Step, Summary, Unit } from "../api/explore";
 export const GLOBALS: Unit = -1;
 const GLOBALS_KEY = "(globals)";
 
-/** A step's key is its pass id, with `,2` added for the pass's second occurrence, as `--stop-after` takes it. */
+/** A step's key is its pass id, with `,1` added for the pass's second occurrence, as `--stop-after` takes it. */
 export function stepKeys(steps: Step[]): string[] {
   const seen = new Map<string, number>();
   return steps.map(({ pass }) => {
-    const occurrence = (seen.get(pass) ?? 0) + 1;
-    seen.set(pass, occurrence);
-    return occurrence === 1 ? pass : `${pass},${occurrence}`;
+    const earlier = seen.get(pass) ?? 0;
+    seen.set(pass, earlier + 1);
+    return earlier === 0 ? pass : `${pass},${earlier}`;
   });
 }
 

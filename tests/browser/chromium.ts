@@ -1,0 +1,9 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+const folders = (process.env.PATH ?? "").split(delimiter);
+const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+  folders.map((folder) => join(folder, name)),
+);
+
+export const chromiumPath = process.env.CHROMIUM ?? candidates.find((path) => existsSync(path));
