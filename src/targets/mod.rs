@@ -1,5 +1,6 @@
 //! The targets. None imports another.
 
+mod hexagon;
 mod registry;
 
 pub use registry::{create, every_pass, family_of, variants};

@@ -1,0 +1,97 @@
+//! Hexagon: the v67 scalar core with the Linux ABI.
+
+mod instructions;
+mod legalize;
+mod machine;
+mod properties;
+mod registers;
+mod vocabulary;
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Location, Problem, Result};
+use crate::ir::{AddressSpaces, InstructionSet, Module};
+use crate::passes::prepare;
+use crate::pipeline::{Family, Listing, Pipeline, Target, Variant};
+
+pub static FAMILY: Family = Family {
+    architectures: &["hexagon"],
+    variants: &[Variant { name: "hexagon", title: "Hexagon", triple: "hexagon-unknown-linux-musl" }],
+    // Later cores run the same code.
+    cpus: &["hexagonv67", "hexagonv68", "hexagonv69", "hexagonv71", "hexagonv73", "hexagonv75", "hexagonv79"],
+    default_cpu: "hexagonv67",
+    extension: "s",
+    create,
+};
+
+const HVX_HELP: &str = "Stairwell compiles for the scalar core; build without `-mhvx`";
+
+pub struct Hexagon {
+    triple: String,
+    cpu: String,
+    features: String,
+}
+
+fn create(triple: &str, cpu: &str, features: &str) -> Result<Arc<dyn Target>> {
+    let error = |message: String| Problem::error(Location::UNKNOWN, message);
+    for feature in features.split(',').map(str::trim).filter(|feature| !feature.starts_with('-')) {
+        match feature.trim_start_matches('+') {
+            "" | "v67" => {}
+            hvx if hvx.starts_with("hvx") => {
+                return Err(error(format!("`{feature}` asks for HVX, which is not supported")).with_help(HVX_HELP));
+            }
+            _ => return Err(error(format!("Hexagon has no feature `{feature}` that Stairwell supports"))),
+        }
+    }
+    Ok(Arc::new(Hexagon { triple: triple.to_owned(), cpu: cpu.to_owned(), features: features.to_owned() }))
+}
+
+impl Hexagon {
+    /// With musl, variadic arguments travel as named ones do. Elsewhere they all go on the stack.
+    fn is_musl(&self) -> bool {
+        self.triple.ends_with("musl")
+    }
+}
+
+impl Target for Hexagon {
+    fn name(&self) -> &'static str {
+        "hexagon"
+    }
+
+    fn triple(&self) -> &str {
+        &self.triple
+    }
+
+    fn cpu(&self) -> &str {
+        &self.cpu
+    }
+
+    fn features(&self) -> &str {
+        &self.features
+    }
+
+    fn data_layout(&self) -> &'static str {
+        "e-m:e-p:32:32:32-a:0-n16:32-i64:64:64-i32:32:32-i16:16:16-i1:8:8-f32:32:32-f64:64:64-v32:32:32-v64:64:64-\
+         v512:512:512-v1024:1024:1024-v2048:2048:2048"
+    }
+
+    fn address_spaces(&self) -> AddressSpaces {
+        AddressSpaces::FLAT
+    }
+
+    fn instruction_set(&self) -> &'static InstructionSet {
+        &vocabulary::INSTRUCTION_SET
+    }
+
+    fn pipeline(&self, level: u8) -> Pipeline {
+        let mut passes = vec![prepare::RETARGET];
+        passes.extend(prepare::preparation());
+        passes.extend(prepare::clean_up(level));
+        passes.push(prepare::LOWER_AGGR_COPIES);
+        Pipeline { passes, ..Pipeline::default() }
+    }
+
+    fn emit(&self, _module: &Module, _listing: &mut Listing) -> Result<()> {
+        Err(Problem::error(Location::UNKNOWN, "Hexagon assembly cannot be written yet"))
+    }
+}
