@@ -8,4 +8,4 @@ pub use registry::{create, every_pass, family_of, variants};
 use crate::pipeline::Family;
 
 /// In the order of the target picker.
-static FAMILIES: &[&Family] = &[];
+static FAMILIES: &[&Family] = &[&hexagon::FAMILY];

@@ -20,6 +20,8 @@ pub const HELPERS: &[(Opcode, &str, &str)] = &[
     (op::FTRUNC, "truncf", "trunc"),
     (op::FROUND, "roundf", "round"),
     (op::FRINT, "rintf", "rint"),
+    (op::FROUNDEVEN, "nearbyintf", "nearbyint"),
+    (op::FNEARBYINT, "nearbyintf", "nearbyint"),
     (op::FLDEXP, "ldexpf", "ldexp"),
     (op::FPOWI, "__powisf2", "__powidf2"),
     (op::FPOW, "powf", "pow"),
@@ -101,7 +103,9 @@ impl Lowering for Hexagon {
         };
         match opcode {
             op::LOAD | op::ZEXTLOAD | op::SEXTLOAD | op::STORE => access_action(function, inst, ty),
-            op::ARGUMENTS | op::PHI | op::COPY | op::IMPLICIT_DEF | op::FREEZE | op::BITCAST | op::CALL => Action::Legal,
+            op::ARGUMENTS | op::PHI | op::COPY | op::IMPLICIT_DEF | op::FREEZE | op::BITCAST | op::CALL => {
+                Action::Legal
+            }
             op::MERGE | op::UNMERGE | op::BUILD_VECTOR | op::EXTRACT_ELEMENT | op::INSERT_ELEMENT => Action::Legal,
             op::SHUFFLE => Action::Legal,
             _ if opcode.is_target() || ty == Type::VOID => Action::Legal,
@@ -143,7 +147,9 @@ fn integer_action(opcode: Opcode, ty: Type) -> Action {
         op::ICMP | op::SELECT | op::TRUNC | op::ZEXT | op::SEXT | op::ANYEXT => Action::Legal,
         op::FPTOUI | op::FPTOSI | op::UITOFP | op::SITOFP => Action::Legal,
         op::FRAME_INDEX | op::DYN_STACKALLOC | op::STACKSAVE | op::ADDRSPACE_CAST => Action::Legal,
-        op::LOCAL_ID | op::LOCAL_SIZE | op::GROUP_ID | op::GROUP_COUNT | op::GLOBAL_ID | op::GLOBAL_SIZE => Action::Legal,
+        op::LOCAL_ID | op::LOCAL_SIZE | op::GROUP_ID | op::GROUP_COUNT | op::GLOBAL_ID | op::GLOBAL_SIZE => {
+            Action::Legal
+        }
         op::UMULH | op::SMULH | op::SSUBSAT if ty == Type::I32 => Action::Legal,
         _ => helper_or_expansion(opcode, ty),
     }
