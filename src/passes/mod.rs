@@ -1,3 +1,4 @@
 //! Passes that name no target.
 
+pub mod machine;
 pub mod prepare;

@@ -7,7 +7,7 @@ mod preparation;
 use std::any::Any;
 
 pub use lowering::{Action, Lowering};
-pub use machine::Machine;
+pub use machine::{Branch, Lanes, Machine, MachineCosts, RegisterClass, RegisterFile, Units};
 pub use preparation::{Addressing, BlockCopies, Preparation};
 
 use super::{Listing, Pipeline};
