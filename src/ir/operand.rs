@@ -130,4 +130,10 @@ macro_rules! operands_from {
 
 operands_from! { Value(Value), Block(Block), Register(Register), Predicate(Predicate), Keyword(Keyword), }
 
+impl From<Slot> for Operand {
+    fn from(slot: Slot) -> Operand {
+        Operand::Slot(slot, 0)
+    }
+}
+
 const _: () = assert!(size_of::<Operand>() == 16);

@@ -2,3 +2,4 @@
 
 pub mod machine;
 pub mod prepare;
+pub mod regalloc;

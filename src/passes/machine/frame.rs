@@ -1,6 +1,8 @@
 //! Gives frame objects their places, for the pass of each target that makes its frames.
 
-use crate::ir::{Align, Editor, Function, Slot, SlotData, SlotKind, op};
+use cranelift_entity::SecondaryMap;
+
+use crate::ir::{Align, Editor, Function, Inst, Operand, Slot, SlotData, SlotKind, op};
 
 /// The area that holds the locals and the spill slots.
 #[derive(Clone, Copy, Debug)]
@@ -20,8 +22,37 @@ impl Frame {
     }
 }
 
-pub(super) fn slots_of_kind(function: &Function, kind: SlotKind) -> Vec<Slot> {
+pub fn slots_of_kind(function: &Function, kind: SlotKind) -> Vec<Slot> {
     function.slots().iter().filter(|(_, data)| data.kind == kind).map(|(slot, _)| slot).collect()
+}
+
+/// The instructions that name each slot, in the order of the listing.
+pub fn slot_references(function: &Function) -> SecondaryMap<Slot, Vec<Inst>> {
+    let mut references: SecondaryMap<Slot, Vec<Inst>> = SecondaryMap::new();
+    for inst in function.all_insts() {
+        for &source in function.sources(inst) {
+            if let Operand::Slot(slot, _) = source {
+                references[slot].push(inst);
+            }
+        }
+    }
+    references
+}
+
+/// Makes the `references` to a slot use the memory of `host`, which grows to fit.
+pub fn merge_slot(edit: &mut Editor, slot: Slot, host: Slot, references: &[Inst]) {
+    for &inst in references.iter().filter(|&&inst| !edit.is_removed(inst)).collect::<Vec<_>>() {
+        for index in 0..edit.sources(inst).len() {
+            if let Operand::Slot(named, offset) = edit.source(inst, index)
+                && named == slot
+            {
+                edit.set_source(inst, index, Operand::Slot(host, offset));
+            }
+        }
+    }
+    let (guest, data) = (edit.slots()[slot], edit.slots()[host]);
+    edit.set_slot(host, SlotData { size: data.size.max(guest.size), align: data.align.max(guest.align), ..data });
+    edit.set_slot(slot, SlotData { kind: SlotKind::Dead, ..guest });
 }
 
 pub(super) fn set_offset(edit: &mut Editor, slot: Slot, offset: u64) {

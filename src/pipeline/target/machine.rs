@@ -22,7 +22,7 @@ pub type Lanes = u8;
 pub struct RegisterClass {
     /// Completes "all … are taken" in remarks.
     pub name: &'static str,
-    /// In the order of preference. Lane `n` of a value goes to the register's `n`th unit, counting upward.
+    /// In the order of preference. A register's units are neighbours, and the `n`th holds lane `n`, which is `Part(n)`.
     pub registers: &'static [Register],
     /// For a class that cannot be loaded and stored, the type whose registers it is copied to instead.
     pub spills_to: Option<Type>,

@@ -6,13 +6,14 @@
 //! One walk finds what is live within each block. The lanes that are read before they are written in some block are
 //! then followed backward through the graph, 64 at a time, and only through the blocks where one of them is live.
 
-use std::collections::BinaryHeap;
+mod flow;
+
 use std::ops::Range;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::Cfg;
-use crate::ir::{Block, Function, Inst, Operand, Part, Type, Value, op};
+use crate::ir::{Block, Function, Inst, Operand, Part, Slot, SlotData, SlotKind, Traits, Type, Value, op};
 
 /// The points `start..end`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,48 +65,75 @@ struct Local {
 
 impl Liveness {
     pub fn new(function: &Function, cfg: &Cfg, lanes_of: LanesOf) -> Liveness {
-        let mut liveness = Liveness::default();
-        liveness.number(function, lanes_of);
-        let mut locals = liveness.within_blocks(function, lanes_of);
-        locals = group_by_lane(&locals, liveness.lane_count());
-        let mut flow = Flow::new(&liveness, cfg);
-        let through = flow.solve(&mut locals);
-        liveness.settled = flow.settled;
-        liveness.gather(&locals, &through);
+        let mut liveness = Liveness::numbering(function);
+        let mut counts = vec![0; function.value_count()];
+        for value in liveness.order.iter().flat_map(|&inst| function.defs(inst)).filter_map(|def| def.value()) {
+            counts[value.index()] = lanes_of(function.ty(value), None).count_ones();
+        }
+        liveness.number_lanes(counts);
+        let locals =
+            liveness.within_blocks(function, false, |_, operand| liveness.lanes_in(function, operand, lanes_of));
+        liveness.completed(cfg, &locals)
+    }
+
+    /// The same for the words of spill slots, which stores define and loads use.
+    pub fn of_spill_slots(function: &Function, cfg: &Cfg) -> Liveness {
+        let mut liveness = Liveness::numbering(function);
+        let words =
+            |data: &SlotData| if data.kind == SlotKind::Spill { data.size.div_ceil(4).min(8) as u32 } else { 0 };
+        liveness.number_lanes(function.slots().values().map(words).collect());
+        let locals = liveness.within_blocks(function, true, |inst, operand| {
+            let Operand::Slot(slot, offset) = operand else { return (0..0).skip(0).take(0) };
+            let words = function.attributes(inst).ty.bits().div_ceil(32);
+            liveness.lanes(Value::new(slot.index())).skip(offset as usize / 4).take(words as usize)
+        });
+        liveness.completed(cfg, &locals)
+    }
+
+    fn numbering(function: &Function) -> Liveness {
+        let (order, numbers) = (Vec::with_capacity(function.size()), vec![0; function.inst_count()]);
+        let mut liveness = Liveness { order, numbers, ..Liveness::default() };
+        for block in function.blocks() {
+            let start = liveness.point_count();
+            for inst in function.insts(block) {
+                liveness.numbers[inst.index()] = liveness.order.len() as u32;
+                liveness.order.push(inst);
+            }
+            liveness.places[block] = (liveness.blocks.len() as u32, Segment { start, end: liveness.point_count() });
+            liveness.blocks.push(block);
+        }
         liveness
     }
 
-    fn number(&mut self, function: &Function, lanes_of: LanesOf) {
-        self.order.reserve(function.size());
-        self.numbers = vec![0; function.inst_count()];
-        self.first_lanes = vec![0; function.value_count() + 1];
-        for block in function.blocks() {
-            let start = self.point_count();
-            for inst in function.insts(block) {
-                self.numbers[inst.index()] = self.order.len() as u32;
-                self.order.push(inst);
-                for value in function.defs(inst).iter().filter_map(|def| def.value()) {
-                    self.first_lanes[value.index() + 1] = lanes_of(function.ty(value), None).count_ones();
-                }
-            }
-            self.places[block] = (self.blocks.len() as u32, Segment { start, end: self.point_count() });
-            self.blocks.push(block);
-        }
-        for index in 1..self.first_lanes.len() {
-            self.first_lanes[index] += self.first_lanes[index - 1];
-        }
+    fn number_lanes(&mut self, mut counts: Vec<u32>) {
+        counts.push(0);
+        counts.iter_mut().fold(0, |first, count| first + std::mem::replace(count, first));
+        self.first_lanes = counts;
+    }
+
+    fn completed(mut self, cfg: &Cfg, locals: &[Local]) -> Liveness {
+        let mut locals = group_by_lane(locals, self.lane_count());
+        let (through, settled) = flow::solve(&self, cfg, &mut locals);
+        self.settled = settled;
+        self.gather(&locals, &through);
+        self
     }
 
     /// The segments that each block shows by itself, in the order of the listing.
-    fn within_blocks(&self, function: &Function, lanes_of: LanesOf) -> Vec<Local> {
+    fn within_blocks<L: Iterator<Item = usize>>(
+        &self,
+        function: &Function,
+        stores_define: bool,
+        lanes: impl Fn(Inst, Operand) -> L,
+    ) -> Vec<Local> {
         let mut locals: Vec<Local> = Vec::with_capacity(self.order.len() * 2);
         let mut latest = vec![usize::MAX; self.lane_count()];
         let mut phi_sources = self.phi_sources(function).into_iter().peekable();
         for (index, &block) in self.blocks.iter().enumerate() {
             let (index, span) = (index as u32, self.span(block));
             // A segment that starts at an odd point is a definition; one at an even point is a use.
-            let mut mention = |operand: Operand, point: u32, end: u32| {
-                for lane in self.lanes_in(function, operand, lanes_of) {
+            let mut mention = |inst: Inst, operand: Operand, point: u32, end: u32| {
+                for lane in lanes(inst, operand) {
                     let reads = point.is_multiple_of(2);
                     match locals.get_mut(latest[lane]).filter(|open| reads && open.block == index) {
                         Some(open) => open.segment.end = end,
@@ -120,12 +148,13 @@ impl Liveness {
             for point in (span.start..span.end).step_by(2) {
                 let inst = self.inst_at(point);
                 if function.opcode(inst) != op::PHI {
-                    function.sources(inst).iter().for_each(|&source| mention(source, point, point + 1));
+                    let at = point + u32::from(stores_define && function.info(inst).traits.contains(Traits::WRITES));
+                    function.sources(inst).iter().for_each(|&source| mention(inst, source, at, at + 1));
                 }
-                function.defs(inst).iter().for_each(|&def| mention(def, point + 1, point + 2));
+                function.defs(inst).iter().for_each(|&def| mention(inst, def, point + 1, point + 2));
             }
             while let Some((_, source)) = phi_sources.next_if(|entry| entry.0 == index) {
-                mention(source, span.end, span.end);
+                mention(self.inst_at(span.start), source, span.end, span.end);
             }
         }
         locals
@@ -280,6 +309,11 @@ impl Liveness {
         range
     }
 
+    /// The same for a slot, in [`Liveness::of_spill_slots`].
+    pub fn slot_range(&self, slot: Slot) -> Vec<Segment> {
+        self.range(Value::new(slot.index()))
+    }
+
     /// How many lanes are live at each point, of the values that count.
     pub fn pressure(&self, counts: &dyn Fn(Value) -> bool) -> Vec<u32> {
         let mut pressure = vec![0_u32; self.point_count() as usize + 1];
@@ -312,119 +346,4 @@ fn group_by_lane(locals: &[Local], lane_count: usize) -> Vec<Local> {
         next[local.lane as usize] += 1;
     }
     grouped
-}
-
-/// What one block does with a batch of 64 lanes.
-#[derive(Clone, Copy, Default)]
-struct Bits {
-    written: u64,
-    live_in: u64,
-    live_out: u64,
-    queued: bool,
-}
-
-/// The backward flow between blocks, which go by their index in the listing.
-struct Flow<'a> {
-    liveness: &'a Liveness,
-    cfg: &'a Cfg,
-    bits: Vec<Bits>,
-    /// The blocks whose `live_out` is not empty.
-    reached: Vec<u32>,
-    settled: Vec<bool>,
-}
-
-impl<'a> Flow<'a> {
-    fn new(liveness: &'a Liveness, cfg: &'a Cfg) -> Flow<'a> {
-        let bits = vec![Bits::default(); liveness.blocks.len()];
-        Flow { liveness, cfg, bits, reached: Vec::new(), settled: vec![true; liveness.lane_count()] }
-    }
-
-    fn span(&self, block: u32) -> Segment {
-        self.liveness.span(self.liveness.blocks[block as usize])
-    }
-
-    /// Extends the segments that leave their block, and gives those that pass through whole blocks.
-    fn solve(&mut self, locals: &mut [Local]) -> Vec<Local> {
-        let mut global: Vec<&mut [Local]> = Vec::new();
-        for of_lane in locals.chunk_by_mut(|first, second| first.lane == second.lane) {
-            let mut writers = of_lane.iter().filter(|local| local.segment.starts_at_definition());
-            let home = writers.next().map(|local| local.block);
-            self.settled[of_lane[0].lane as usize] = writers.all(|local| Some(local.block) == home);
-            if of_lane.iter().any(|local| !local.segment.starts_at_definition()) {
-                global.push(of_lane);
-            }
-        }
-        let mut through = Vec::new();
-        for batch in global.chunks_mut(64) {
-            self.propagate(batch);
-            self.list_through(batch, &mut through);
-            self.extend_and_clear(batch);
-        }
-        through
-    }
-
-    /// Later blocks go first, so that most blocks are visited once for the whole batch.
-    fn propagate(&mut self, batch: &[&mut [Local]]) {
-        let mut queue = BinaryHeap::new();
-        for (bit, of_lane) in batch.iter().enumerate() {
-            for local in of_lane.iter() {
-                let bits = &mut self.bits[local.block as usize];
-                if local.segment.starts_at_definition() {
-                    bits.written |= 1 << bit;
-                } else {
-                    bits.live_in |= 1 << bit;
-                    queue.extend((!std::mem::replace(&mut bits.queued, true)).then_some(local.block));
-                }
-            }
-        }
-        while let Some(block) = queue.pop() {
-            self.bits[block as usize].queued = false;
-            let live = self.bits[block as usize].live_in;
-            for &predecessor in self.cfg.predecessors(self.liveness.blocks[block as usize]) {
-                let index = self.liveness.places[predecessor].0;
-                let bits = &mut self.bits[index as usize];
-                self.reached.extend((bits.live_out == 0).then_some(index));
-                bits.live_out |= live;
-                if live & !bits.written & !bits.live_in != 0 {
-                    bits.live_in |= live & !bits.written;
-                    queue.extend((!std::mem::replace(&mut bits.queued, true)).then_some(index));
-                }
-            }
-        }
-        for bit in set_bits(self.bits[0].live_in) {
-            self.settled[batch[bit][0].lane as usize] = false;
-        }
-    }
-
-    /// One segment for each run of neighbouring blocks, found by comparing each block with the ones beside it.
-    fn list_through(&mut self, batch: &[&mut [Local]], through: &mut Vec<Local>) {
-        self.reached.sort_unstable();
-        let passing = |block: u32| self.bits.get(block as usize).map_or(0, |bits| bits.live_out & !bits.written);
-        let mut starts = [0; 64];
-        for &block in &self.reached {
-            for bit in set_bits(passing(block) & !passing(block.wrapping_sub(1))) {
-                starts[bit] = block;
-            }
-            for bit in set_bits(passing(block) & !passing(block + 1)) {
-                let segment = Segment { start: self.span(starts[bit]).start, end: self.span(block).end };
-                through.push(Local { lane: batch[bit][0].lane, block: starts[bit], segment });
-            }
-        }
-    }
-
-    fn extend_and_clear(&mut self, batch: &mut [&mut [Local]]) {
-        for (bit, of_lane) in batch.iter_mut().enumerate() {
-            for in_block in of_lane.chunk_by_mut(|first, second| first.block == second.block) {
-                if let Some(last) = in_block.last_mut()
-                    && self.bits[last.block as usize].live_out >> bit & 1 == 1
-                {
-                    last.segment.end = self.span(last.block).end;
-                }
-            }
-        }
-        let mentioned = batch.iter().flat_map(|of_lane| of_lane.iter()).map(|local| local.block);
-        for block in self.reached.drain(..).chain(mentioned) {
-            self.bits[block as usize] = Bits::default();
-        }
-    }
 }
