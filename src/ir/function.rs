@@ -237,6 +237,11 @@ impl Function {
         self.all_insts().filter(|&inst| self.opcode(inst) == opcode).collect()
     }
 
+    /// The instructions made since [`Function::inst_count`] was `count` that are still there, in the order of making.
+    pub fn insts_since(&self, count: usize) -> impl Iterator<Item = Inst> + '_ {
+        (count..self.inst_count()).map(Inst::new).filter(|&inst| !self.is_removed(inst))
+    }
+
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> + '_ {
         self.insts(block).take_while(|&inst| self.opcode(inst) == op::PHI)
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 
-use super::{Block, Function, Name, Operand, Value};
+use super::{Block, Function, Inst, Name, Operand, Type, Value};
 
 /// All of a function's strings in one buffer.
 #[derive(Clone, Debug, Default)]
@@ -54,6 +54,19 @@ impl Function {
     /// A value, block, register or number as a remark should name it.
     pub fn show(&self, operand: impl Into<Operand>) -> Shown<'_> {
         Shown(self, operand.into())
+    }
+
+    /// An operation with its types, for a message: "`fptosi` (i128 from double)".
+    pub fn describe(&self, inst: Inst) -> String {
+        let info = self.info(inst);
+        let name = if info.spelling.is_empty() || self.opcode(inst).is_target() { info.name } else { info.spelling };
+        let first_type =
+            |operands: &[Operand]| operands.iter().map(|&operand| self.ty(operand)).find(|&ty| ty != Type::VOID);
+        match (first_type(self.defs(inst)), first_type(self.sources(inst))) {
+            (Some(result), Some(source)) if result != source => format!("`{name}` ({result} from {source})"),
+            (Some(ty), _) | (_, Some(ty)) => format!("`{name}` on {ty}"),
+            _ => format!("`{name}`"),
+        }
     }
 }
 

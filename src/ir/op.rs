@@ -215,6 +215,8 @@ operations! {
     ZEXTLOAD "G_ZEXTLOAD" "" "I=p" [READS MAY_TRAP] "Reads memory and widens with zeros.";
     SEXTLOAD "G_SEXTLOAD" "" "I=p" [READS MAY_TRAP] "Reads memory and widens with the sign.";
     STORE "G_STORE" "store" "=?p" [KEYWORD WRITES] "Writes a value, or its low bits if the access is narrower, to memory.";
+    LOAD_LANES "G_LOAD_LANES" "" "?*=p" [READS MAY_TRAP] "Reads a vector into one register for each lane. The other bits of a wider register are unspecified.";
+    STORE_LANES "G_STORE_LANES" "" "=p?*" [WRITES] "Writes a vector from one register for each lane.";
     ATOMICRMW "G_ATOMICRMW" "atomicrmw" "T=RpT" [KEYWORD READS WRITES EFFECTS] "Updates memory in one indivisible step and gives the old value.";
     CMPXCHG "G_ATOMIC_CMPXCHG_WITH_SUCCESS" "cmpxchg" "Tc=pTT" [KEYWORD READS WRITES EFFECTS] "Writes the last value if memory holds the expected one; gives the old value and whether it did.";
     FENCE "G_FENCE" "fence" "=" [KEYWORD READS WRITES EFFECTS] "Orders the memory accesses around it.";

@@ -46,6 +46,11 @@ impl Context<'_> {
         self.flags.intersects(FunctionFlags::OPTSIZE | FunctionFlags::MINSIZE)
     }
 
+    /// Whether even speed gives way to size.
+    pub fn minimizes_size(&self) -> bool {
+        self.flags.contains(FunctionFlags::MINSIZE)
+    }
+
     /// Whether a pass may use one of its rules here.
     #[inline]
     pub fn allows(&self, rule: &Rule) -> bool {

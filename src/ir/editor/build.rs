@@ -75,6 +75,51 @@ impl Editor<'_> {
         }
     }
 
+    /// Brings a float to the type `ty`: by rounding, by extension, or as it is.
+    pub fn convert_float(&mut self, operand: Operand, ty: Type) -> Operand {
+        match self.ty(operand) {
+            from if from == ty => operand,
+            from => self.build(if from.bits() > ty.bits() { op::FPTRUNC } else { op::FPEXT }, ty, &[operand]),
+        }
+    }
+
+    /// In machine IR, a scalar in every lane of `ty`. What is already a `ty` stays as it is.
+    pub fn splat(&mut self, operand: Operand, ty: Type) -> Operand {
+        match operand {
+            _ if self.ty(operand) == ty => operand,
+            Operand::Const(_, bits) => Operand::Const(ty, bits),
+            _ => self.build(op::BUILD_VECTOR, ty, &vec![operand; ty.lanes() as usize]),
+        }
+    }
+
+    /// A lane of a vector, if it is a constant or the vector was recently built from it.
+    pub fn known_lane(&self, mut vector: Operand, mut index: u32) -> Option<Operand> {
+        const MAX_STEPS: usize = 16;
+        for _ in 0..MAX_STEPS {
+            let Some(inst) = self.definition(vector) else {
+                return self.constants.member(vector, index.into(), self.ty(vector).element());
+            };
+            match (self.opcode(inst), self.sources(inst)) {
+                (op::BUILD_VECTOR, lanes) => return lanes.get(index as usize).copied(),
+                (op::INSERT_ELEMENT, &[_, lane, at]) if at.as_unsigned()? == index.into() => return Some(lane),
+                (op::INSERT_ELEMENT, &[older, ..]) => vector = older,
+                (op::SHUFFLE, [first, second, mask @ ..]) => {
+                    let (picked, lanes) =
+                        (u32::try_from(mask.get(index as usize)?.imm()?).ok()?, self.ty(*first).lanes());
+                    (vector, index) = if picked < lanes { (*first, picked) } else { (*second, picked - lanes) };
+                }
+                _ => return None,
+            }
+        }
+        None
+    }
+
+    pub fn extract_lane(&mut self, vector: Operand, index: u32) -> Operand {
+        self.known_lane(vector, index).unwrap_or_else(|| {
+            self.build(op::EXTRACT_ELEMENT, self.ty(vector).element(), &[vector, Operand::int(Type::I32, index.into())])
+        })
+    }
+
     /// The same bits as another type of the same width.
     pub fn bitcast(&mut self, operand: Operand, ty: Type) -> Operand {
         match operand {

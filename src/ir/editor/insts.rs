@@ -65,6 +65,11 @@ impl Editor<'_> {
         self
     }
 
+    /// The place in the input that new instructions get.
+    pub fn current_location(&self) -> Location {
+        self.location
+    }
+
     #[inline]
     fn attach(&mut self, inst: Inst) {
         let (block, previous, next) = match self.cursor {

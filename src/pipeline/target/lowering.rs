@@ -8,7 +8,7 @@
 //! leaf of their signature, in memory order: see `passes::generic::pieces`. The bits by which a piece was widened are
 //! unspecified. A load or store may then be narrower than its register.
 
-use crate::ir::{Function, Inst, Type};
+use crate::ir::{Attributes, Function, Inst, Type};
 
 /// How the legalizer deals with an operation whose types all have registers. "The type" is that of the result, or of
 /// the operands for comparisons, stores and switches, or of the integer side for a conversion between integer and float.
@@ -42,6 +42,17 @@ pub trait Lowering {
     fn has_registers(&self, ty: Type) -> bool;
 
     fn action(&self, function: &Function, inst: Inst) -> Action;
+
+    /// Whether a load can extend a narrower integer to this type by itself.
+    fn has_extending_load(&self, ty: Type) -> bool {
+        ty == Type::I32 && !self.keeps_types()
+    }
+
+    /// How many lanes, from the start of a vector that has no registers, one
+    /// [`LOAD_LANES`](crate::ir::op::LOAD_LANES) or [`STORE_LANES`](crate::ir::op::STORE_LANES) moves.
+    fn lanes_per_access(&self, _access: Attributes) -> u32 {
+        1
+    }
 
     /// The number of cases from which a dense `switch` becomes a [`BRJT`](crate::ir::op::BRJT), if the target has one.
     fn jump_table_threshold(&self) -> Option<usize> {

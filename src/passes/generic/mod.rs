@@ -1,0 +1,13 @@
+//! From LLVM IR to a target's instructions, by way of generic machine IR.
+
+mod combiner;
+mod irtranslator;
+mod legalizer;
+mod matrix;
+mod select;
+
+pub use combiner::{COMBINER, COMBINES, KNOWN_BITS_RULES, POST_LEGALIZER_COMBINER, combine};
+pub use irtranslator::IRTRANSLATOR;
+pub use legalizer::{LEGALIZER, Piece, pieces};
+pub use matrix::MATRIX_RULES;
+pub use select::selector;
