@@ -5,6 +5,8 @@ mod analysis;
 mod builtins;
 mod diagnostic;
 mod ir;
+mod limits;
 mod passes;
 mod pipeline;
+mod syntax;
 mod targets;

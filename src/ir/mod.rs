@@ -29,6 +29,7 @@ mod operand;
 mod predicate;
 mod signature;
 mod spaces;
+mod type_name;
 mod types;
 
 pub use attributes::{Align, Attributes, Flags, Ordering, RmwOp, Scope};
@@ -48,6 +49,7 @@ pub use operand::{SignatureId, Slot, Value};
 pub use predicate::Predicate;
 pub use signature::{Convention, FunctionFlags, Parameter, ParameterFlags, Signature};
 pub use spaces::{AddressSpace, AddressSpaces, Memory};
+pub use type_name::{Identifier, Quoted};
 pub use types::{Compound, FloatFormat, Leaf, Type, TypeKind, TypeTable};
 
 /// An insertion-ordered set: iterating over it gives the same order on every machine.

@@ -36,8 +36,25 @@ const LANGUAGES: &[(&[&str], &str, &str)] = &[
     ),
     (
         &[
-            "#include", "#define", "__global__", "__device__", "__kernel", "kernel ", "extern ", "static ", "typedef ",
-            "template", "struct ", "unsigned ", "int ", "long ", "char ", "void ", "float ", "double ", "return ",
+            "#include",
+            "#define",
+            "__global__",
+            "__device__",
+            "__kernel",
+            "kernel ",
+            "extern ",
+            "static ",
+            "typedef ",
+            "template",
+            "struct ",
+            "unsigned ",
+            "int ",
+            "long ",
+            "char ",
+            "void ",
+            "float ",
+            "double ",
+            "return ",
         ],
         "C, C++, CUDA or OpenCL source",
         FROM_SOURCE,
@@ -50,7 +67,8 @@ fn looks_like(what: &str, help: &str, location: Location) -> Box<Problem> {
 
 fn by_signature(bytes: &[u8]) -> Option<Box<Problem>> {
     let known = SIGNATURES.iter().find(|row| bytes.starts_with(row.0)).map(|row| (row.1, row.2));
-    let wide = matches!(bytes, [1.., 0, 1.., 0, ..] | [0, 1.., 0, 1.., ..]).then_some(("UTF-16 text", SAVE_AS_UTF8));
+    let wide = matches!(bytes, [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..])
+        .then_some(("UTF-16 text", SAVE_AS_UTF8));
     known.or(wide).map(|(what, help)| looks_like(what, help, Location::UNKNOWN))
 }
 

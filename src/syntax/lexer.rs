@@ -150,9 +150,8 @@ impl<'a> Lexer<'a> {
                 b'*' | b'#' | b'`' if starts_line && self.is_banner(self.position) => {
                     self.position = self.line_end(self.position);
                 }
-                b'/'
-                    if self.byte(self.position + 1) == b'*'
-                        && let Some(length) = self.source[self.position + 2..].find("*/") =>
+                b'/' if self.byte(self.position + 1) == b'*'
+                    && let Some(length) = self.source[self.position + 2..].find("*/") =>
                 {
                     self.position += length + 4;
                 }

@@ -115,9 +115,24 @@ impl<'a> Reader<'a> {
                         parameter.flags |= ParameterFlags::NOCAPTURE;
                     }
                 }
-                "noundef" | "dereferenceable" | "dereferenceable_or_null" | "range" | "nofpclass" | "initializes"
-                | "immarg" | "returned" | "nofree" | "writable" | "dead_on_unwind" | "dead_on_return" | "allocalign"
-                | "allocptr" | "noext" | "nest" | "swiftself" | "swiftasync" => {}
+                "noundef"
+                | "dereferenceable"
+                | "dereferenceable_or_null"
+                | "range"
+                | "nofpclass"
+                | "initializes"
+                | "immarg"
+                | "returned"
+                | "nofree"
+                | "writable"
+                | "dead_on_unwind"
+                | "dead_on_return"
+                | "allocalign"
+                | "allocptr"
+                | "noext"
+                | "nest"
+                | "swiftself"
+                | "swiftasync" => {}
                 "inalloca" | "preallocated" | "swifterror" => {
                     return Err(self.unsupported(&format!("the attribute `{word}`")));
                 }
@@ -190,7 +205,9 @@ impl<'a> Reader<'a> {
                 Kind::String => {
                     let (key, value) = self.string_attribute()?;
                     if place != Place::Call && !IDLE_STRINGS.contains(&key.text) {
-                        attributes.strings.push((key.name().into(), value.map_or("".into(), |text| text.name().into())));
+                        attributes
+                            .strings
+                            .push((key.name().into(), value.map_or("".into(), |text| text.name().into())));
                     }
                 }
                 Kind::Word if !self.ends_attributes(place) => self.word_attribute(attributes)?,
@@ -208,7 +225,9 @@ impl<'a> Reader<'a> {
                     || self.item_kind().is_some()
                     || self.keywords.contains_key(word)
             }
-            Place::Call => self.token().starts_line || matches!(word, "to" | "tail") || self.keywords.contains_key(word),
+            Place::Call => {
+                self.token().starts_line || matches!(word, "to" | "tail") || self.keywords.contains_key(word)
+            }
         }
     }
 

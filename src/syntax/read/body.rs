@@ -175,7 +175,9 @@ impl<'a> Body<'_, 'a> {
                 self.reader.lexer.seek(start);
                 let name = self.reader.token();
                 let what = if operand.block().is_some() { "block" } else { "value" };
-                return Err(self.reader.error_at(name, format!("the {what} `{}` is not defined", self.reader.spelled(name))));
+                return Err(self
+                    .reader
+                    .error_at(name, format!("the {what} `{}` is not defined", self.reader.spelled(name))));
             }
         }
         self.check_unwinding()?;
@@ -183,7 +185,8 @@ impl<'a> Body<'_, 'a> {
             self.edit.replace(inst, self.edit.source(inst, 0));
         }
         // Older LLVM allowed a marker on any pointer. Without knowing whose it is, none of the markers can be trusted.
-        let marks_alloca = |&marker: &Inst| self.edit.defined_by::<1>(self.edit.source(marker, 0), op::ALLOCA).is_some();
+        let marks_alloca =
+            |&marker: &Inst| self.edit.defined_by::<1>(self.edit.source(marker, 0), op::ALLOCA).is_some();
         if !self.lifetime_markers.iter().all(marks_alloca) {
             self.lifetime_markers.iter().for_each(|&marker| self.edit.remove(marker));
         }
@@ -207,10 +210,15 @@ impl<'a> Body<'_, 'a> {
         let (operand, defined_before) = (local.operand, std::mem::replace(&mut local.defined, true));
         let at = token.unwrap_or(self.reader.token());
         if defined_before || name.is_empty() {
-            return Err(if name.is_empty() { self.reader.error_at(at, "expected a name") } else { self.reader.defined_twice(at) });
+            return Err(if name.is_empty() {
+                self.reader.error_at(at, "expected a name")
+            } else {
+                self.reader.defined_twice(at)
+            });
         }
         if self.local_type(operand) != ty {
-            let first_use = self.locals.forward.iter().find(|entry| entry.1 == operand).map_or(at.start, |entry| entry.0);
+            let first_use =
+                self.locals.forward.iter().find(|entry| entry.1 == operand).map_or(at.start, |entry| entry.0);
             self.reader.lexer.seek(first_use);
             return Err(self.wrong_type(self.reader.token(), ty, self.local_type(operand)));
         }
@@ -224,7 +232,8 @@ impl<'a> Body<'_, 'a> {
 
     fn wrong_type(&self, name: Token, actual: Type, wanted: Type) -> Box<Problem> {
         let (actual, wanted) = (self.reader.type_name(actual), self.reader.type_name(wanted));
-        self.reader.error_at(name, format!("`{}` has type {actual}, but is used as {wanted}", self.reader.spelled(name)))
+        self.reader
+            .error_at(name, format!("`{}` has type {actual}, but is used as {wanted}", self.reader.spelled(name)))
     }
 
     /// The value or block that a token names. If it is new, it gets this type.
@@ -279,8 +288,12 @@ impl<'a> Body<'_, 'a> {
     pub(super) fn emit(&mut self, opcode: Opcode, ty: Type, attributes: Attributes) -> Result<Inst> {
         let result = match self.result_name.take() {
             None if ty == Type::VOID => None,
-            Some(name) if ty == Type::VOID => return Err(self.reader.error_at(name, "this instruction has no result to name")),
-            name if ty == Type::LABEL => return Err(self.reader.error_at(name.unwrap_or(self.reader.token()), "a block is not a value")),
+            Some(name) if ty == Type::VOID => {
+                return Err(self.reader.error_at(name, "this instruction has no result to name"));
+            }
+            name if ty == Type::LABEL => {
+                return Err(self.reader.error_at(name.unwrap_or(self.reader.token()), "a block is not a value"));
+            }
             name => Some(self.define(name, ty, None)?),
         };
         Ok(self.edit.emit_with(opcode, result.as_slice(), &self.locals.sources, attributes))

@@ -94,7 +94,12 @@ impl<'a> Body<'_, 'a> {
 
     fn check_arguments(&self, stated: &Signature, given: &Signature, name: Token) -> Result<()> {
         let (wanted, count) = (stated.parameters.len(), given.parameters.len());
-        let message = match stated.parameters.iter().zip(&given.parameters).position(|(left, right)| left.ty != right.ty) {
+        let message = match stated
+            .parameters
+            .iter()
+            .zip(&given.parameters)
+            .position(|(left, right)| left.ty != right.ty)
+        {
             Some(index) => {
                 format!("argument {} must have type {}", index + 1, self.reader.type_name(stated.parameters[index].ty))
             }

@@ -16,7 +16,9 @@ impl Reader<'_> {
         match (self.kind(), ty.float_format()) {
             (Kind::Number, _) if ty.is_int() => self.integer(ty),
             (Kind::Number, Some(format)) if ty.is_float() => self.float(ty, format),
-            (Kind::Number, _) if ty.is_pointer() && self.lexer.machine => Ok(Operand::Const(ty, self.number(u64::MAX)?)),
+            (Kind::Number, _) if ty.is_pointer() && self.lexer.machine => {
+                Ok(Operand::Const(ty, self.number(u64::MAX)?))
+            }
             (Kind::Global, _) if ty.is_pointer() || self.lexer.machine => {
                 let name = self.next();
                 Ok(Operand::Global(ty, self.global_named(name, ty, None)?, self.offset()?))

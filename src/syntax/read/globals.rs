@@ -6,7 +6,9 @@ use super::Reader;
 use super::attributes::{FunctionAttributes, Place};
 use super::outline::{Item, ItemKind};
 use crate::diagnostic::{Problem, Result};
-use crate::ir::{Compound, Global, GlobalId, GlobalKind, Linkage, Prototype, Signature, Type, Variable, Visibility, op};
+use crate::ir::{
+    Compound, Global, GlobalId, GlobalKind, Linkage, Prototype, Signature, Type, Variable, Visibility, op,
+};
 use crate::syntax::lexer::{Kind, Token};
 use crate::syntax::spelling::is_data;
 
@@ -169,7 +171,9 @@ impl<'a> Reader<'a> {
         }
         self.expect(b',')?;
         let aliasee = match self.keywords.get(self.word()) {
-            Some(&opcode @ (op::BITCAST | op::GEP | op::ADDRSPACE_CAST | op::INTTOPTR)) => self.expression(opcode, None)?,
+            Some(&opcode @ (op::BITCAST | op::GEP | op::ADDRSPACE_CAST | op::INTTOPTR)) => {
+                self.expression(opcode, None)?
+            }
             _ => self.typed_constant()?,
         };
         global.space = aliasee.constant_type().and_then(Type::space).unwrap_or(0);

@@ -22,7 +22,9 @@ impl Body<'_, '_> {
         self.attachments(&mut attributes)?;
         match self.locals.sources[..] {
             // Casts between typed pointers do nothing once pointers are opaque.
-            [pointer] if opcode == op::BITCAST && ty.is_pointer() && self.edit.ty(pointer) == ty => self.emit_stand_in(pointer),
+            [pointer] if opcode == op::BITCAST && ty.is_pointer() && self.edit.ty(pointer) == ty => {
+                self.emit_stand_in(pointer)
+            }
             _ => self.emit(opcode, ty, attributes).map(drop),
         }
     }
@@ -173,7 +175,9 @@ impl Body<'_, '_> {
             let (at, index) = (self.reader.token(), self.reader.number(u32::MAX.into())?);
             let types = &self.reader.header.types;
             let member = types.member(ty, index).filter(|_| ty.is_aggregate() && index < types.member_count(ty));
-            ty = member.ok_or_else(|| self.reader.error_at(at, format!("{} has no member {index}", self.reader.type_name(ty))))?;
+            ty = member.ok_or_else(|| {
+                self.reader.error_at(at, format!("{} has no member {index}", self.reader.type_name(ty)))
+            })?;
             self.locals.sources.push(Operand::Imm(index as i64));
             if !self.another_operand() {
                 return Ok(ty);

@@ -27,7 +27,9 @@ pub(super) enum Intrinsic {
 /// Names without `llvm.` and without their types.
 fn classify(name: &str) -> Option<Intrinsic> {
     Some(match name {
-        "assume" | "donothing" | "sideeffect" | "prefetch" | "pseudoprobe" | "fake.use" | "var.annotation" => Intrinsic::Hint,
+        "assume" | "donothing" | "sideeffect" | "prefetch" | "pseudoprobe" | "fake.use" | "var.annotation" => {
+            Intrinsic::Hint
+        }
         "invariant.start" | "invariant.end" | "codeview.annotation" => Intrinsic::Hint,
         "experimental.noalias.scope.decl" => Intrinsic::Hint,
         _ if name.starts_with("dbg.") || name.starts_with("experimental.convergence.") => Intrinsic::Hint,

@@ -28,7 +28,12 @@ impl Body<'_, '_> {
         }
         attributes.align = attributes.align.or(self.default_alignment(attributes));
         let count = self.locals.sources[0];
-        let count = count.as_unsigned().unwrap_or(if matches!(count, Operand::Pooled(..)) && self.edit.ty(count).bits() > 64 { u64::MAX } else { 0 });
+        let count =
+            count.as_unsigned().unwrap_or(if matches!(count, Operand::Pooled(..)) && self.edit.ty(count).bits() > 64 {
+                u64::MAX
+            } else {
+                0
+            });
         let size = self.reader.header.size_of(attributes.ty).saturating_mul(count);
         self.frame_size = self.frame_size.saturating_add(attributes.align.round_up(size.max(1)));
         limits::FRAME_SIZE.check(self.frame_size, location)?;

@@ -224,7 +224,9 @@ impl<'a> Reader<'a> {
     fn vector_type(&mut self) -> Result<Type> {
         let location = self.next().location();
         if self.word() == "vscale" {
-            return Err(self.unsupported("a scalable vector").with_help("none of the targets has them; use a fixed length"));
+            return Err(self
+                .unsupported("a scalable vector")
+                .with_help("none of the targets has them; use a fixed length"));
         }
         let lanes = self.number(u64::MAX)?;
         self.expect_word("x")?;

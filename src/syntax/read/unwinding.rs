@@ -72,7 +72,8 @@ impl Body<'_, '_> {
                 let message = "exception handling is not supported, and this `invoke` has a handler that catches";
                 return Err(Problem::error(*location, message).with_length("invoke".len()).with_help(HELP));
             }
-            let message = "`invoke` is compiled as a plain call: an exception ends the program and runs no clean-up code";
+            let message =
+                "`invoke` is compiled as a plain call: an exception ends the program and runs no clean-up code";
             self.reader.warn_once(*location, message);
         }
         Ok(())

@@ -120,7 +120,9 @@ impl Printer<'_> {
             Constant::Wide(words) => self.wide_integer(ty.element_bits().max(1), words),
             Constant::Elements(members) => self.aggregate(ty, members),
             Constant::Bytes(bytes) => write!(self, "c{}", Quoted(bytes)),
-            Constant::Expression { opcode, attributes, operands } => self.expression(ty, *opcode, *attributes, operands),
+            Constant::Expression { opcode, attributes, operands } => {
+                self.expression(ty, *opcode, *attributes, operands)
+            }
             Constant::InlineAsm { text, constraints, side_effects } => {
                 let effects = if *side_effects { "sideeffect " } else { "" };
                 write!(self, "asm {effects}{}, {}", Quoted(text.as_bytes()), Quoted(constraints.as_bytes()));

@@ -101,7 +101,7 @@ impl<'a> Printer<'a> {
         self.push(", ");
         // LLVM wants no type before an expression here.
         match aliasee {
-            Operand::Pooled(..) | Operand::Global(_, _, ..0 | 1..) if !self.machine => self.constant(aliasee),
+            Operand::Pooled(..) | Operand::Global(_, _, ..=-1 | 1..) if !self.machine => self.constant(aliasee),
             _ => self.typed_constant(aliasee),
         }
     }
@@ -243,7 +243,8 @@ impl<'a> Printer<'a> {
         while let Some(node) = pending.pop() {
             if reached.insert(node) {
                 let members = header.metadata[node].iter();
-                pending.extend(members.filter_map(|member| if let Metadata::Node(id) = member { Some(id) } else { None }));
+                pending
+                    .extend(members.filter_map(|member| if let Metadata::Node(id) = member { Some(id) } else { None }));
             }
         }
         for (node, members) in header.metadata.iter().filter(|&(node, _)| reached.contains(node)) {
@@ -257,7 +258,9 @@ impl<'a> Printer<'a> {
         for (index, member) in members.iter().enumerate() {
             self.separate(index);
             match *member {
-                Metadata::Constant(Operand::Global(_, id, _)) if self.header.find(&self.header[id].name) != Some(id) => {
+                Metadata::Constant(Operand::Global(_, id, _))
+                    if self.header.find(&self.header[id].name) != Some(id) =>
+                {
                     self.push("null");
                 }
                 Metadata::Null => self.push("null"),

@@ -20,7 +20,8 @@ impl Printer<'_> {
         self.ty(function.result_type(inst));
         self.intrinsic_name(function, inst);
         if self.is_whole_text() {
-            let types: Vec<_> = arguments().map(|argument| self.header.type_name(function.ty(argument)).to_string()).collect();
+            let types: Vec<_> =
+                arguments().map(|argument| self.header.type_name(function.ty(argument)).to_string()).collect();
             self.declarations.insert(format!("declare {}({})", &self.text[start..], types.join(", ")));
         }
         self.push("(");

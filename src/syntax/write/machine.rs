@@ -3,7 +3,9 @@
 use cranelift_entity::EntityRef;
 
 use super::Printer;
-use crate::ir::{Align, Attributes, Flags, Function, Identifier, Inst, Keyword, Operand, Properties, Quoted, Scope, Type};
+use crate::ir::{
+    Align, Attributes, Flags, Function, Identifier, Inst, Keyword, Operand, Properties, Quoted, Scope, Type,
+};
 use crate::syntax::lexer::{is_name_byte, is_register_byte};
 use crate::syntax::{FORMAT_VERSION, Stamp};
 
@@ -119,7 +121,9 @@ impl Printer<'_> {
             Operand::Part(value, part) => {
                 self.sigil_name("%", &format!("{}.{}", value.index(), (function.isa.part_name)(part)), is_name_byte);
             }
-            Operand::Register(register) => self.sigil_name("$", &(function.isa.register_name)(register), is_register_byte),
+            Operand::Register(register) => {
+                self.sigil_name("$", &(function.isa.register_name)(register), is_register_byte)
+            }
             Operand::Block(block) => write!(self, "%bb.{}", block.index()),
             Operand::Slot(slot, offset) => {
                 write!(self, "%stack.{}", slot.index());
@@ -146,7 +150,8 @@ impl Printer<'_> {
             }
             _ => self.typed_constant(operand),
         }
-        if let Some(value) = operand.value().filter(|&value| is_result || function.definitions(value).next().is_none()) {
+        if let Some(value) = operand.value().filter(|&value| is_result || function.definitions(value).next().is_none())
+        {
             self.push(":");
             self.ty(function.ty(value));
         }
