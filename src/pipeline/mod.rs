@@ -1,19 +1,29 @@
 //! Pass tables, and what runs them. This module knows a target only through [`Target`].
 
 mod context;
+mod driver;
+mod experiments;
 mod family;
 mod listing;
 mod nearest;
+mod options;
 mod pass;
 mod rule;
+mod schedule;
 mod settings;
 pub mod target;
+mod trace;
 
 pub use context::{Context, ModuleEditor, Plan};
+pub use driver::{Clock, Driver, Outcome};
+pub use experiments::settle;
 pub use family::{Family, Variant};
 pub use listing::Listing;
 pub use nearest::unknown;
+pub use options::{Options, pass_list};
 pub use pass::{Constraint, OptionKind, Pass, PassOption, Phase, Pipeline};
 pub use rule::{Rule, RuleIndex};
+pub use schedule::{Schedule, Stage};
 pub use settings::Settings;
 pub use target::Target;
+pub use trace::{At, Diff, History, Line, Remark, Row, Table, Unit};

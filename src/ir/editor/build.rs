@@ -101,7 +101,7 @@ impl Editor<'_> {
             };
             match (self.opcode(inst), self.sources(inst)) {
                 (op::BUILD_VECTOR, lanes) => return lanes.get(index as usize).copied(),
-                (op::INSERT_ELEMENT, &[_, lane, at]) if at.as_unsigned()? == index.into() => return Some(lane),
+                (op::INSERT_ELEMENT, &[_, lane, at]) if at.as_unsigned()? == u64::from(index) => return Some(lane),
                 (op::INSERT_ELEMENT, &[older, ..]) => vector = older,
                 (op::SHUFFLE, [first, second, mask @ ..]) => {
                     let (picked, lanes) =

@@ -12,7 +12,7 @@ pub use preparation::{Addressing, BlockCopies, Preparation};
 
 use super::{Listing, Pipeline};
 use crate::diagnostic::Result;
-use crate::ir::{AddressSpaces, InstructionSet, Module};
+use crate::ir::{AddressSpaces, Function, Header, Inst, InstructionSet, Module};
 
 /// One target, with its processor and features chosen.
 pub trait Target: Preparation + Lowering + Machine + Any + Send + Sync {
@@ -37,6 +37,11 @@ pub trait Target: Preparation + Lowering + Machine + Any + Send + Sync {
 
     /// Writes out a module that has been through the whole pipeline.
     fn emit(&self, module: &Module, listing: &mut Listing) -> Result<()>;
+
+    /// For the picture of a packet: each slot that it fills, with its instruction, or `None` for a constant extender.
+    fn packet_slots(&self, _header: &Header, _function: &Function, _packet: &[Inst]) -> Vec<(u8, Option<Inst>)> {
+        Vec::new()
+    }
 }
 
 impl dyn Target {

@@ -1,0 +1,57 @@
+//! What the page can look up without a compile: targets, opcodes and mangled names.
+
+use crate::ir::InstructionSet;
+use crate::targets as registry;
+
+shown! {
+    pub struct TargetChoice {
+        /// As `--mtriple` takes it.
+        pub triple: &'static str,
+        pub title: &'static str,
+        pub cpus: Vec<&'static str>,
+        pub default_cpu: &'static str,
+        pub extension: &'static str,
+        pub absent: Vec<AbsentPass>,
+    }
+
+    /// A pass that a reader may look for, and why the target has none.
+    pub struct AbsentPass {
+        pub id: &'static str,
+        pub reason: &'static str,
+    }
+}
+
+pub fn targets() -> Vec<TargetChoice> {
+    let choices = crate::targets().into_iter().map(|target| {
+        let absent = registry::create(target.name, "", "").map_or(&[][..], |target| target.pipeline(2).absent);
+        TargetChoice {
+            triple: target.name,
+            title: target.title,
+            cpus: target.cpus,
+            default_cpu: target.default_cpu,
+            extension: target.extension,
+            absent: absent.iter().map(|&(id, reason)| AbsentPass { id, reason }).collect(),
+        }
+    });
+    choices.collect()
+}
+
+/// A sentence on an opcode, named as in machine IR or in LLVM IR.
+pub fn opcode(triple: &str, name: &str) -> Option<&'static str> {
+    let isa = registry::create(triple, "", "").map_or(&InstructionSet::SHARED, |target| target.instruction_set());
+    let found = isa.opcodes().find(|&opcode| {
+        let info = isa.info(opcode);
+        !name.is_empty() && (info.name == name || (!opcode.is_target() && info.spelling == name))
+    });
+    found.map(|opcode| isa.info(opcode).summary)
+}
+
+/// A C++ or Rust name without its parameters or its hash. Any other name stays as it is.
+pub fn demangle(name: &str) -> String {
+    if let Ok(rust) = rustc_demangle::try_demangle(name) {
+        return format!("{rust:#}");
+    }
+    let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
+    let symbol = name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name).ok()).flatten();
+    symbol.and_then(|symbol| symbol.demangle_with_options(&options).ok()).unwrap_or_else(|| name.to_owned())
+}

@@ -1,0 +1,52 @@
+// The npm package's entry. Whatever is exported here keeps working in every later release.
+/// <reference lib="esnext.disposable" preserve="true" />
+import { refusing } from "./errors.js";
+import * as wasm from "./generated/stairwell.js";
+import type { Launch, Options, Output, RunOutput, TargetInfo } from "./generated/stairwell.js";
+import { guarded, load } from "./instance.js";
+import { record, type Trace } from "./trace.js";
+
+export { CompileError } from "./errors.js";
+export type { Arg, Diagnostic, Launch, Options, Output, Remark, RunOutput, TargetInfo } from "./generated/stairwell.js";
+export type { Step, Trace } from "./trace.js";
+
+function textOf(ir: string): string {
+  if (typeof ir !== "string") throw new TypeError("the input must be a string; read a file as `utf8`");
+  return ir;
+}
+
+/** Compiles LLVM IR, or machine IR that Stairwell printed. Refused input rejects with a `CompileError`. */
+export async function compile(ir: string, options: Options = {}): Promise<Output> {
+  const [text, json] = [textOf(ir), JSON.stringify(options)];
+  await load();
+  return refusing(() => wasm.compile(text, json));
+}
+
+/** Compiles, and keeps what it takes to show each step. */
+export async function trace(ir: string, options: Options = {}): Promise<Trace> {
+  const [text, json] = [textOf(ir), JSON.stringify(options)];
+  await load();
+  return record(text, json);
+}
+
+/** Spells what JSON lacks as a launch does. */
+function launchValue(_key: string, value: unknown): unknown {
+  if (value === Infinity || value === -Infinity) return value > 0 ? "inf" : "-inf";
+  if (Number.isNaN(value)) return "nan";
+  if (Object.is(value, -0)) return "-0";
+  if (typeof value === "bigint") return String(value);
+  return ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value;
+}
+
+/** Interprets the code after the last step, or after `options.stopAfter`. A fault rejects with a `CompileError`. */
+export async function run(ir: string, launch: Launch, options: Options = {}): Promise<RunOutput> {
+  const [text, launchJson, json] = [textOf(ir), JSON.stringify(launch ?? {}, launchValue), JSON.stringify(options)];
+  await load();
+  return refusing(() => wasm.run(text, launchJson, json));
+}
+
+/** The targets, with their processors. */
+export async function targets(): Promise<TargetInfo[]> {
+  await load();
+  return guarded(wasm.targets);
+}
