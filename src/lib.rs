@@ -7,6 +7,7 @@ mod analysis;
 mod api;
 mod builtins;
 mod diagnostic;
+mod interpret;
 mod ir;
 mod limits;
 mod passes;

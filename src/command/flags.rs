@@ -75,7 +75,10 @@ const COMPILE: &[Row] = &[
 const RUN: &[Row] = &[
     ("launch", Value("JSON"), "A file with the entry, the grid and the arguments"),
     ("entry", Value("NAME"), "The function to call, if there is no launch"),
-    ("args", Value("A,B,..."), "Its arguments"),
+    ("args", Value("A,B,..."), "Its arguments: numbers, and buffers such as [1,2] or f32[0,0.5]"),
+    ("groups", Value("X,Y,Z"), "The number of work-groups"),
+    ("group-size", Value("X,Y,Z"), "The number of work-items in each"),
+    ("max-steps", Value("N"), "Stop after this many instructions; by default 50 million"),
     ("at", Value("PASS"), "Run the code after this pass, or `input`; by default the last"),
     ("check-passes", Nothing, "Run every step that changed something, and name the first that differs"),
 ];

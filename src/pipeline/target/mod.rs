@@ -12,6 +12,7 @@ pub use preparation::{Addressing, BlockCopies, Preparation};
 
 use super::{Listing, Pipeline};
 use crate::diagnostic::Result;
+use crate::interpret::Semantics;
 use crate::ir::{AddressSpaces, Function, Header, Inst, InstructionSet, Module};
 
 /// One target, with its processor and features chosen.
@@ -34,6 +35,11 @@ pub trait Target: Preparation + Lowering + Machine + Any + Send + Sync {
 
     /// The passes for an optimisation level.
     fn pipeline(&self, level: u8) -> Pipeline;
+
+    /// What its instructions mean to the interpreter.
+    fn semantics(&self) -> &dyn Semantics {
+        &()
+    }
 
     /// Writes out a module that has been through the whole pipeline.
     fn emit(&self, module: &Module, listing: &mut Listing) -> Result<()>;
