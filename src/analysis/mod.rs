@@ -1,5 +1,6 @@
 //! Facts about a function, computed without changing it.
 
+pub mod alias;
 mod cfg;
 mod dominators;
 mod known_bits;

@@ -12,8 +12,9 @@ mod shapes;
 mod work_items;
 
 pub use mangling::{Mangled, MangledParameter, demangle};
-pub use names::{query_in_variable, without_type_suffix};
+pub use names::without_type_suffix;
 
+use crate::analysis::alias::origin;
 use crate::ir::{Attributes, Editor, Flags, Function, GlobalId, Header, Inst, Opcode, Operand, Operands, Type, op};
 
 /// Whose spelling a built-in has.
@@ -64,6 +65,8 @@ enum Meaning {
     Sequence(&'static str, Formula),
     /// A work-item query, along this dimension or along the one in its argument.
     Query(Opcode, Option<u8>),
+    /// A variable that holds a query's answers, one lane for each dimension.
+    Variable(Opcode),
     Atomic(atomics::Atomic),
     Convert(conversions::Conversion),
 }
@@ -86,6 +89,11 @@ const NOTHING: Option<Operand> = Some(Operand::Poison(Type::VOID));
 impl<'a> Builtin<'a> {
     /// The built-in that a global declares. A function that the module defines is never one.
     pub fn of(header: &'a Header, global: GlobalId) -> Option<Builtin<'a>> {
+        if header[global].variable().is_some() && header[global].is_declaration() {
+            let (name, opcode) = names::query_in_variable(&header[global].name)?;
+            let recipe = Recipe { meaning: Meaning::Variable(opcode), signed: false, approximate: false };
+            return Some(Builtin { family: Family::Spirv, name, opcode: Some(opcode), recipe });
+        }
         let signature = &header[global].prototype().filter(|prototype| !prototype.defined)?.signature;
         let (family, name, recipe) = names::recognise(header, &header[global].name, signature)?;
         let (shape, opcode) = match recipe.meaning {
@@ -93,6 +101,7 @@ impl<'a> Builtin<'a> {
             Meaning::Sequence("=*", _) if name.contains("barrier") => ("=*", Some(op::BARRIER)),
             Meaning::Sequence(shape, _) => (shape, None),
             Meaning::Query(opcode, dimension) => (if dimension.is_some() { "n=" } else { "n=n" }, Some(opcode)),
+            Meaning::Variable(_) => return None,
             Meaning::Atomic(atomic) => ("?=p*", Some(atomic.opcode())),
             Meaning::Convert(conversion) => (conversion.shape(), None),
         };
@@ -101,8 +110,11 @@ impl<'a> Builtin<'a> {
 }
 
 impl Recipe {
-    /// Replaces a call of the built-in, and says whether it could.
+    /// Replaces a call of the built-in, or a load from it, and says whether it could.
     pub fn expand(self, edit: &mut Editor, header: &Header, call: Inst) -> bool {
+        if let Meaning::Variable(opcode) = self.meaning {
+            return work_items::read_variable(edit, header, call, opcode).is_some();
+        }
         if !agrees_with_declaration(edit, header, call) {
             return false;
         }
@@ -119,6 +131,7 @@ impl Recipe {
             Meaning::Op(opcode) => Some(site.operation(opcode)),
             Meaning::Sequence(_, formula) => formula(&mut site),
             Meaning::Query(opcode, dimension) => Some(work_items::query(&mut site, opcode, dimension)),
+            Meaning::Variable(_) => None,
             Meaning::Atomic(atomic) => atomic.emit(&mut site),
             Meaning::Convert(conversion) => conversion.emit(&mut site),
         };
@@ -134,6 +147,17 @@ pub fn callee(function: &Function, inst: Inst) -> Option<GlobalId> {
     }
 }
 
+/// The declaration that an instruction calls or loads from, which may be a built-in.
+pub fn subject(function: &Function, header: &Header, inst: Inst) -> Option<GlobalId> {
+    if function.opcode(inst) != op::LOAD {
+        return callee(function, inst);
+    }
+    match origin(function, function.source(inst, 0))? {
+        Operand::Global(_, global, _) => header[global].variable().map(|_| global),
+        _ => None,
+    }
+}
+
 fn agrees_with_declaration(function: &Function, header: &Header, call: Inst) -> bool {
     let Some(prototype) = callee(function, call).and_then(|global| header[global].prototype()) else { return false };
     let given = function.sources(call)[2..].iter().map(|&argument| function.ty(argument));
@@ -144,8 +168,8 @@ fn agrees_with_declaration(function: &Function, header: &Header, call: Inst) -> 
 /// Rewrites the calls of all built-ins but the C library's, in a function of LLVM IR.
 pub fn expand_all(function: &mut Function, header: &Header) {
     let mut edit = Editor::new(function, None);
-    for call in edit.find_all(op::CALL) {
-        let builtin = callee(&edit, call).and_then(|global| Builtin::of(header, global));
+    for call in edit.all_insts().collect::<Vec<_>>() {
+        let builtin = subject(&edit, header, call).and_then(|global| Builtin::of(header, global));
         if let Some(builtin) = builtin.filter(|builtin| builtin.family != Family::Libm) {
             builtin.recipe.expand(&mut edit, header, call);
         }

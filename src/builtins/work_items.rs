@@ -1,7 +1,8 @@
 //! Work-item queries and barriers. The operations that they become have constant operands.
 
 use super::{NOTHING, Site};
-use crate::ir::{Opcode, Operand, Predicate, Type, op};
+use crate::analysis::alias::base_and_offset;
+use crate::ir::{Editor, Header, Inst, Opcode, Operand, Predicate, Type, TypeKind, op};
 
 /// Beyond the third dimension, a launch is one work-item deep.
 fn along(site: &mut Site, opcode: Opcode, dimension: u64) -> Operand {
@@ -22,6 +23,25 @@ pub(super) fn query(site: &mut Site, opcode: Opcode, dimension: Option<u8>) -> O
         answer = site.edit.select(asked, value, answer);
     }
     answer
+}
+
+/// Replaces a load of some lanes of a `__spirv_BuiltIn…` variable.
+pub(super) fn read_variable(edit: &mut Editor, header: &Header, load: Inst, opcode: Opcode) -> Option<()> {
+    let ty = Some(edit.result_type(load)).filter(|ty| edit.opcode(load) == op::LOAD && ty.kind() == TypeKind::Int)?;
+    let (Operand::Global(_, global, _), offset) = base_and_offset(edit, header, edit.source(load, 0), true) else {
+        return None;
+    };
+    let lane = header.types.member(header[global].variable()?.ty, 0).filter(|&lane| lane == ty.element())?;
+    let first = (0..3).find(|first| (first * header.size_of(lane)) as i64 == offset)?;
+    edit.before(load);
+    let mut result = Operand::Poison(ty);
+    for (index, dimension) in (first..3).take(ty.lanes() as usize).enumerate() {
+        let answer = edit.build(opcode, lane, &[Operand::Const(Type::I32, dimension)]);
+        let index = Operand::Const(Type::I32, index as u64);
+        result = if ty.is_vector() { edit.build(op::INSERT_ELEMENT, ty, &[result, answer, index]) } else { answer };
+    }
+    edit.substitute(load, result);
+    Some(())
 }
 
 /// `(z * height + y) * width + x`

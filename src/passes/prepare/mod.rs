@@ -1,9 +1,16 @@
 //! The passes on LLVM IR that name no target.
 
+mod constants;
+mod dce;
+mod retarget;
+mod unreachable;
+
+pub use dce::DCE;
+pub use retarget::RETARGET;
+pub use unreachable::{UNREACHABLE_BLOCK_ELIM, fold_to_constant};
+
 use crate::pipeline::Pass;
 
-pub const RETARGET: Pass = Pass { id: "retarget", ..Pass::REQUIRED };
-pub const UNREACHABLE_BLOCK_ELIM: Pass = Pass { id: "unreachableblockelim", ..Pass::REQUIRED };
 pub const EXPAND_INTRINSICS: Pass = Pass { id: "expand-intrinsics", ..Pass::REQUIRED };
 pub const EXPAND_VARIADICS: Pass = Pass { id: "expand-variadics", ..Pass::REQUIRED };
 pub const ATOMIC_EXPAND: Pass = Pass { id: "atomic-expand", ..Pass::REQUIRED };
@@ -17,7 +24,6 @@ pub const SEPARATE_CONST_OFFSET: Pass = Pass { id: "separate-const-offset-from-g
 pub const EARLY_CSE: Pass = Pass { id: "early-cse", ..Pass::OPTIONAL };
 pub const GVN: Pass = Pass { id: "gvn", ..Pass::OPTIONAL };
 pub const LOOP_REDUCE: Pass = Pass { id: "loop-reduce", ..Pass::OPTIONAL };
-pub const DCE: Pass = Pass { id: "dce", ..Pass::OPTIONAL };
 pub const LOAD_STORE_VECTORIZER: Pass = Pass { id: "load-store-vectorizer", ..Pass::OPTIONAL };
 pub const MARK_INVARIANT_LOADS: Pass = Pass { id: "mark-invariant-loads", ..Pass::OPTIONAL };
 
