@@ -31,6 +31,7 @@ mod signature;
 mod spaces;
 mod type_name;
 mod types;
+mod verify;
 
 pub use attributes::{Align, Attributes, Flags, Ordering, RmwOp, Scope};
 pub use constant::{Constant, ConstantPool, bit_mask, sign_extend};
@@ -51,6 +52,7 @@ pub use signature::{Convention, FunctionFlags, Parameter, ParameterFlags, Signat
 pub use spaces::{AddressSpace, AddressSpaces, Memory};
 pub use type_name::{Identifier, Quoted};
 pub use types::{Compound, FloatFormat, Leaf, Type, TypeKind, TypeTable};
+pub use verify::{verify, verify_function};
 
 /// An insertion-ordered set: iterating over it gives the same order on every machine.
 pub type IndexSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;

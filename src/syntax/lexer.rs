@@ -170,7 +170,8 @@ impl<'a> Lexer<'a> {
         match self.byte(start) {
             b'%' => self.name(Kind::Local, start + 1),
             b'@' => self.name(Kind::Global, start + 1),
-            b'!' => self.name(Kind::Metadata, start + 1),
+            b'!' if self.byte(start + 1) == b'"' => self.name(Kind::Metadata, start + 1),
+            b'!' => self.take(Kind::Metadata, start + 1, self.find(start + 1, |byte| !is_name_byte(byte) && byte != b'\\')),
             b'#' => self.name(Kind::Hash, start + 1),
             b'&' => self.name(Kind::Ampersand, start + 1),
             b'^' => self.name(Kind::Caret, start + 1),
@@ -277,7 +278,7 @@ impl<'a> Token<'a> {
 
     #[inline]
     pub fn name(&self) -> Cow<'a, str> {
-        if self.quoted && self.text.contains('\\') {
+        if (self.quoted || self.kind == Kind::Metadata) && self.text.contains('\\') {
             Cow::Owned(String::from_utf8_lossy(&self.bytes()).into_owned())
         } else {
             Cow::Borrowed(self.text)

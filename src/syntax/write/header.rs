@@ -3,7 +3,7 @@
 use cranelift_entity::{EntityRef, EntitySet};
 
 use super::Printer;
-use crate::ir::{Align, Compound, Convention, Function, FunctionFlags, Global, GlobalId, GlobalKind, Identifier};
+use crate::ir::{Align, Compound, Convention, Function, FunctionFlags, Global, GlobalId, GlobalKind};
 use crate::ir::{Linkage, Metadata, MetadataId, Operand, Parameter, ParameterFlags, Prototype, Quoted, Signature};
 use crate::ir::{Type, Variable, Visibility};
 
@@ -117,7 +117,9 @@ impl<'a> Printer<'a> {
 
     fn attachments(&mut self, global: &Global, separator: &str) {
         for (name, node) in &global.metadata {
-            write!(self, "{separator}!{} !{}", Identifier(name), node.index());
+            self.push(separator);
+            self.metadata_name(name);
+            write!(self, " !{}", node.index());
         }
     }
 
@@ -234,7 +236,8 @@ impl<'a> Printer<'a> {
         let header = self.header;
         let mut pending: Vec<MetadataId> = Vec::new();
         for (name, nodes) in &header.named_metadata {
-            write!(self, "!{} = ", Identifier(name));
+            self.metadata_name(name);
+            self.push(" = ");
             self.tuple(&nodes.iter().map(|&node| Metadata::Node(node)).collect::<Vec<_>>());
             pending.extend(nodes);
         }

@@ -5,6 +5,7 @@
 
 use super::Printer;
 use crate::ir::{Function, GlobalId, Identifier, Operand, Quoted};
+use crate::syntax::lexer::is_name_byte;
 use crate::syntax::spelling::as_number;
 
 fn given_name(function: &Function, local: Operand) -> Option<&str> {
@@ -18,6 +19,18 @@ fn given_name(function: &Function, local: Operand) -> Option<&str> {
 impl Printer<'_> {
     pub(super) fn quoted(&mut self, text: &str) {
         write!(self, "{}", Quoted(text.as_bytes()));
+    }
+
+    /// It has escapes but never quotes, and does not begin like a number.
+    pub(super) fn metadata_name(&mut self, name: &str) {
+        self.push("!");
+        for (index, byte) in name.bytes().enumerate() {
+            if is_name_byte(byte) && !(index == 0 && byte.is_ascii_digit()) {
+                self.text.push(byte.into());
+            } else {
+                write!(self, "\\{byte:02X}");
+            }
+        }
     }
 
     pub(super) fn global_name(&mut self, id: GlobalId) {
