@@ -26,6 +26,8 @@ pub const TYPE_SIZE: Limit = limit(1 << 48, "this type", "bytes");
 pub const VALUE_SIZE: Limit = limit(32768, "an aggregate that is used as a value", "bytes");
 pub const PARAMETERS_SIZE: Limit = limit(32768, "this list of parameters", "bytes");
 pub const FRAME_SIZE: Limit = limit(1 << 30, "this function's stack frame", "bytes");
+pub const RESULTS: Limit = limit(65535, "this instruction", "results");
+pub const FACTS: Limit = limit(1000, "this function", "facts");
 /// Machine IR keeps the numbers of values and blocks, and each number below the largest takes memory.
 pub const UNUSED_IDS: Limit = limit(1 << 23, "the numbering of values and blocks", "unused numbers");
 

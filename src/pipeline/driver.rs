@@ -223,7 +223,8 @@ impl Driver {
             }
             tally.warnings.extend(effects.warnings);
             if self.schedule.settings.verify {
-                crate::ir::verify_function(header, function).map_err(|problem| self.blame(index, function, &problem))?;
+                crate::ir::verify_function(header, function)
+                    .map_err(|problem| self.blame(index, function, &problem))?;
                 started = self.now();
             }
         }

@@ -171,7 +171,9 @@ impl<'a> Lexer<'a> {
             b'%' => self.name(Kind::Local, start + 1),
             b'@' => self.name(Kind::Global, start + 1),
             b'!' if self.byte(start + 1) == b'"' => self.name(Kind::Metadata, start + 1),
-            b'!' => self.take(Kind::Metadata, start + 1, self.find(start + 1, |byte| !is_name_byte(byte) && byte != b'\\')),
+            b'!' => {
+                self.take(Kind::Metadata, start + 1, self.find(start + 1, |byte| !is_name_byte(byte) && byte != b'\\'))
+            }
             b'#' => self.name(Kind::Hash, start + 1),
             b'&' => self.name(Kind::Ampersand, start + 1),
             b'^' => self.name(Kind::Caret, start + 1),

@@ -10,7 +10,9 @@ impl Verifier<'_> {
         let own = &self.header.prototype(function).signature;
         match operation.opcode {
             op::ARGUMENTS => self.values(&own.parameters, &mut operation.results.iter().copied(), "parameter", false),
-            op::RET => self.values(result_of(&own.result), &mut self.types_of(operation.sources), "returned value", false),
+            op::RET => {
+                self.values(result_of(&own.result), &mut self.types_of(operation.sources), "returned value", false)
+            }
             _ => self.call(function, operation),
         }
     }
@@ -31,24 +33,44 @@ impl Verifier<'_> {
             let agree = declared.parameters.iter().zip(&signature.parameters).all(|(left, right)| left.ty == right.ty);
             let (wanted, count) = (declared.parameters.len(), signature.parameters.len());
             let enough = count == wanted || count > wanted && declared.variadic_after.is_some();
-            require!(agree && enough && declared.result.ty == signature.result.ty, "does not match the intrinsic's declaration");
+            require!(
+                agree && enough && declared.result.ty == signature.result.ty,
+                "does not match the intrinsic's declaration"
+            );
         }
         self.values(&signature.parameters, &mut self.types_of(arguments), "argument", intrinsic.is_some())?;
         self.values(result_of(&signature.result), &mut operation.results.iter().copied(), "result", intrinsic.is_some())
     }
 
     /// Only an intrinsic may take tokens and metadata.
-    fn values(&self, wanted: &[Parameter], given: &mut dyn ExactSizeIterator<Item = Type>, noun: &str, intrinsic: bool) -> Verdict {
+    fn values(
+        &self,
+        wanted: &[Parameter],
+        given: &mut dyn ExactSizeIterator<Item = Type>,
+        noun: &str,
+        intrinsic: bool,
+    ) -> Verdict {
         let count = given.len();
         // In machine IR an aggregate may have fallen into its leaves, and a leaf into as many pieces as the target needs.
-        let leaves = || wanted.iter().map(|parameter| self.header.leaf_count(parameter.ty)).fold(0, u64::saturating_add);
+        let leaves =
+            || wanted.iter().map(|parameter| self.header.leaf_count(parameter.ty)).fold(0, u64::saturating_add);
         let count_fits = count == wanted.len()
             || self.machine && count as u64 == leaves()
             || self.is(Properties::LEGALIZED) && count as u64 > leaves() && leaves() > 0;
-        require!(count_fits, "has {count} {noun}{}, but the signature has {}", if count == 1 { "" } else { "s" }, wanted.len());
+        require!(
+            count_fits,
+            "has {count} {noun}{}, but the signature has {}",
+            if count == 1 { "" } else { "s" },
+            wanted.len()
+        );
         for (index, ty) in given.enumerate() {
             require!(is_data(ty) || intrinsic, "cannot have {} as the type of its {noun}", self.name(ty));
-            require!(self.machine || ty == wanted[index].ty, "has {} as the type of its {noun}, but the signature says {}", self.name(ty), self.name(wanted[index].ty));
+            require!(
+                self.machine || ty == wanted[index].ty,
+                "has {} as the type of its {noun}, but the signature says {}",
+                self.name(ty),
+                self.name(wanted[index].ty)
+            );
         }
         Ok(())
     }

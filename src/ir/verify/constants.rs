@@ -11,8 +11,12 @@ pub(super) fn verify_globals(header: &Header) -> Result<()> {
     let mut reached_from = SecondaryMap::new();
     for (id, global) in header.globals() {
         let verdict = match global.kind {
-            GlobalKind::Variable(ref variable) => variable.initializer.map_or(Ok(()), |value| verifier.initializer(variable.ty, value)),
-            GlobalKind::Alias { aliasee, .. } => verifier.constant(aliasee, false).and_then(|()| verifier.alias(id, &mut reached_from)),
+            GlobalKind::Variable(ref variable) => {
+                variable.initializer.map_or(Ok(()), |value| verifier.initializer(variable.ty, value))
+            }
+            GlobalKind::Alias { aliasee, .. } => {
+                verifier.constant(aliasee, false).and_then(|()| verifier.alias(id, &mut reached_from))
+            }
             GlobalKind::Function(_) => Ok(()),
         };
         verdict.map_err(|complaint| Problem::error(global.location, format!("`@{}` {complaint}", global.name)))?;
@@ -22,7 +26,12 @@ pub(super) fn verify_globals(header: &Header) -> Result<()> {
 
 impl Verifier<'_> {
     fn initializer(&self, ty: Type, value: Operand) -> Verdict {
-        require!(self.ty(value) == ty, "has type {}, but is initialised with {}", self.name(ty), self.name(self.ty(value)));
+        require!(
+            self.ty(value) == ty,
+            "has type {}, but is initialised with {}",
+            self.name(ty),
+            self.name(self.ty(value))
+        );
         self.constant(value, false)
     }
 
@@ -58,9 +67,15 @@ impl Verifier<'_> {
             }
             (_, Some(Constant::Elements(members))) => {
                 let types = &self.header.types;
-                require!(members.len() as u64 == types.member_count(ty), "has a constant with too few or too many members");
+                require!(
+                    members.len() as u64 == types.member_count(ty),
+                    "has a constant with too few or too many members"
+                );
                 for (&member, index) in members.iter().zip(0..) {
-                    require!(member.constant_type() == types.member(ty, index), "has a constant with a member of the wrong type");
+                    require!(
+                        member.constant_type() == types.member(ty, index),
+                        "has a constant with a member of the wrong type"
+                    );
                     self.constant(member, false)?;
                 }
             }
@@ -70,7 +85,9 @@ impl Verifier<'_> {
                 let keyword = op::ROWS[usize::from(opcode.0)].spelling;
                 verdict.map_err(|complaint| format!("has a constant whose `{keyword}` {complaint}"))?;
             }
-            (_, Some(Constant::InlineAsm { .. })) => require!(may_be_assembly, "uses inline assembly without calling it"),
+            (_, Some(Constant::InlineAsm { .. })) => {
+                require!(may_be_assembly, "uses inline assembly without calling it")
+            }
             _ => {}
         }
         Ok(())

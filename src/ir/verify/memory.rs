@@ -15,8 +15,15 @@ impl Verifier<'_> {
             return Ok(());
         }
         let in_register = if is_store { self.ty(sources[0]) } else { results[0] };
-        let holds = self.machine && is_data(in_register) && self.header.store_size(in_register) >= self.header.store_size(in_memory);
-        require!(in_register == in_memory || holds, "accesses {}, but its value is {}", self.name(in_memory), self.name(in_register));
+        let holds = self.machine
+            && is_data(in_register)
+            && self.header.store_size(in_register) >= self.header.store_size(in_memory);
+        require!(
+            in_register == in_memory || holds,
+            "accesses {}, but its value is {}",
+            self.name(in_memory),
+            self.name(in_register)
+        );
         if attributes.is_atomic() {
             let wrong_way = if is_store { Ordering::Acquire } else { Ordering::Release };
             let ordering = attributes.ordering;
@@ -28,7 +35,11 @@ impl Verifier<'_> {
 
     fn indivisible(&self, ty: Type) -> Verdict {
         let bits = self.header.bits_of(ty);
-        require!(bits >= 8 && bits.is_power_of_two(), "is atomic, so it needs a power of two of bytes, not {}", self.name(ty));
+        require!(
+            bits >= 8 && bits.is_power_of_two(),
+            "is atomic, so it needs a power of two of bytes, not {}",
+            self.name(ty)
+        );
         Ok(())
     }
 
@@ -52,7 +63,8 @@ impl Verifier<'_> {
         let (result, base) = (operation.results[0], self.ty(operation.sources[0]));
         require!(base.kind() == TypeKind::Pointer, "needs a pointer, not {}", self.name(base));
         require!(result.element() == base.element(), "gives {}, not {}", self.name(base), self.name(result));
-        let mut vectors = operation.sources.iter().map(|&source| self.ty(source)).filter(|ty| ty.is_vector()).peekable();
+        let mut vectors =
+            operation.sources.iter().map(|&source| self.ty(source)).filter(|ty| ty.is_vector()).peekable();
         let lanes_agree = vectors.peek().is_some() == result.is_vector() && vectors.all(|ty| same_lanes(ty, result));
         require!(lanes_agree, "needs the same number of lanes in all its vectors");
 
@@ -64,7 +76,11 @@ impl Verifier<'_> {
             }
             if position > 1 {
                 let field = index.as_unsigned().filter(|_| self.ty(index).element() == Type::I32 || self.machine);
-                require!(field.is_some() || ty.kind() != TypeKind::Struct, "needs a constant `i32` to choose a field of {}", self.name(ty));
+                require!(
+                    field.is_some() || ty.kind() != TypeKind::Struct,
+                    "needs a constant `i32` to choose a field of {}",
+                    self.name(ty)
+                );
                 let Some(member) = self.header.types.member(ty, field.unwrap_or(0)) else {
                     return Err(format!("has an index that leads to no member of {}", self.name(ty)));
                 };

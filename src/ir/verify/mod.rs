@@ -50,7 +50,8 @@ pub fn verify(module: &Module) -> Result<()> {
 }
 
 pub fn verify_function(header: &Header, function: &Function) -> Result<()> {
-    let verifier = Verifier { header, pool: &function.constants, function: Some(function), machine: function.is_machine() };
+    let verifier =
+        Verifier { header, pool: &function.constants, function: Some(function), machine: function.is_machine() };
     structure::verify_blocks(header, function)?;
     for inst in function.all_insts() {
         verifier.instruction(function, inst).map_err(|complaint| fault(function, inst, &complaint))?;
@@ -62,7 +63,10 @@ pub fn verify_function(header: &Header, function: &Function) -> Result<()> {
 fn fault(function: &Function, inst: Inst, complaint: &str) -> Box<Problem> {
     let info = function.info(inst);
     let is_llvm = !function.is_machine() && !info.spelling.is_empty() || info.name.is_empty();
-    Problem::error(function.location(inst), format!("`{}` {complaint}", if is_llvm { info.spelling } else { info.name }))
+    Problem::error(
+        function.location(inst),
+        format!("`{}` {complaint}", if is_llvm { info.spelling } else { info.name }),
+    )
 }
 
 impl Verifier<'_> {
@@ -104,7 +108,11 @@ impl Verifier<'_> {
                 require!(function.has_block(block), "names `{}`, which is not in the function", function.show(block));
             }
             Operand::Slot(slot, _) => {
-                require!(function.slots().is_valid(slot), "names `{}`, which is not in the frame", function.show(operand));
+                require!(
+                    function.slots().is_valid(slot),
+                    "names `{}`, which is not in the frame",
+                    function.show(operand)
+                );
             }
             Operand::Pooled(..) | Operand::Global(..) => {
                 let is_callee = function.opcode(inst) == op::CALL && index == function.defs(inst).len();

@@ -15,7 +15,9 @@ impl Letters {
     #[inline]
     fn new(letters: &'static [u8]) -> Letters {
         match letters.iter().position(|&letter| letter == b'*') {
-            Some(star) => Letters { before: &letters[..star - 1], repeated: Some(letters[star - 1]), after: &letters[star + 1..] },
+            Some(star) => {
+                Letters { before: &letters[..star - 1], repeated: Some(letters[star - 1]), after: &letters[star + 1..] }
+            }
             None => Letters { before: letters.strip_suffix(b"!").unwrap_or(letters), repeated: None, after: &[] },
         }
     }
@@ -92,7 +94,8 @@ impl Verifier<'_> {
             }
             for (index, &source) in sources.iter().enumerate() {
                 let letter = source_letters.at(index, sources.len());
-                if CAPITALS.contains(&letter) == capitals && !self.fits(letter, source, self.ty(source), &mut bindings) {
+                if CAPITALS.contains(&letter) == capitals && !self.fits(letter, source, self.ty(source), &mut bindings)
+                {
                     return Err(self.mismatch(&self.wanted(letter, &bindings), "operand", index, source));
                 }
             }
@@ -178,7 +181,9 @@ impl Verifier<'_> {
     pub(super) fn target_shape(&self, function: &Function, inst: Inst) -> Verdict {
         let (result_letters, source_letters) = Letters::of(function.info(inst).shape);
         let defs = function.defs(inst);
-        for (letters, operands, noun) in [(result_letters, defs, "result"), (source_letters, function.sources(inst), "operand")] {
+        for (letters, operands, noun) in
+            [(result_letters, defs, "result"), (source_letters, function.sources(inst), "operand")]
+        {
             letters.check_count(operands.len(), noun)?;
             for (index, &operand) in operands.iter().enumerate() {
                 let mut letter = letters.at(index, operands.len());

@@ -21,7 +21,8 @@ pub(super) fn verify_blocks(header: &Header, function: &Function) -> Result<()> 
             place(function, inst).map_err(|complaint| fault(function, inst, &complaint))?;
         }
     }
-    let starts_with_arguments = function.first(function.entry()).map(|first| function.opcode(first)) == Some(op::ARGUMENTS);
+    let starts_with_arguments =
+        function.first(function.entry()).map(|first| function.opcode(first)) == Some(op::ARGUMENTS);
     if !starts_with_arguments && !function.is(Properties::SELECTED) {
         return Err(Problem::error(whole, "the entry block must begin with `G_ARGUMENTS`"));
     }
@@ -116,10 +117,16 @@ impl Ssa<'_> {
         };
         let home = self.function.block_of(definition);
         if home == block {
-            require!(at_end || self.defined[value.index()] || !self.cfg.is_reachable(block), "uses `{shown}` before its definition");
+            require!(
+                at_end || self.defined[value.index()] || !self.cfg.is_reachable(block),
+                "uses `{shown}` before its definition"
+            );
         } else {
             let dominates = self.dominators.dominates(home, block) || !self.cfg.is_reachable(block);
-            require!(dominates, "uses `{shown}`, whose definition does not dominate this use: some path here avoids it");
+            require!(
+                dominates,
+                "uses `{shown}`, whose definition does not dominate this use: some path here avoids it"
+            );
         }
         Ok(())
     }

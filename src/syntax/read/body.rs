@@ -159,6 +159,10 @@ impl<'a> Body<'_, 'a> {
                 let help = "every block ends with a terminator such as `br` or `ret`";
                 return Err(self.reader.expected("an instruction").with_help(help));
             }
+            Kind::Word if self.reader.word() == "properties" => {
+                let message = "this function is machine IR, but the text lacks the first line, `machine_ir version …`";
+                return Err(self.reader.error_at(self.reader.token(), message));
+            }
             _ => {}
         }
         self.locals.sources.clear();

@@ -11,6 +11,7 @@ mod constants;
 mod globals;
 mod instructions;
 mod intrinsics;
+mod machine;
 mod memory;
 mod metadata;
 mod numbers;
@@ -57,8 +58,8 @@ struct Reader<'a> {
 
 pub(super) fn module(text: &str, find_isa: FindInstructionSet) -> Result<Parsed> {
     let mut reader = Reader::new(text);
-    let _ = find_isa;
-    let stamp = None;
+    let stamp = reader.stamp()?;
+    let mut vocabulary = stamp.as_ref().map(find_isa).transpose()?.map(machine::Vocabulary::new);
     let items = reader.outline()?;
     reader.read_items(&items, ItemKind::Setting, Reader::setting)?;
     reader.read_items(&items, ItemKind::Type, Reader::type_definition)?;
@@ -72,7 +73,10 @@ pub(super) fn module(text: &str, find_isa: FindInstructionSet) -> Result<Parsed>
     let mut locals = body::Locals::default();
     for definition in &bodies {
         let mut function = Function::new(definition.global);
-        body::read(&mut reader, &mut locals, &mut function, definition)?;
+        match &mut vocabulary {
+            Some(vocabulary) => machine::read(&mut reader, vocabulary, &mut function, definition)?,
+            None => body::read(&mut reader, &mut locals, &mut function, definition)?,
+        }
         reader.expect_item_end(definition.end)?;
         function.constants = std::mem::take(&mut reader.pool);
         functions.push(function);
