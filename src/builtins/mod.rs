@@ -4,6 +4,7 @@
 //! [`op`](crate::ir::op), so `retarget` and the interpreter agree on what a built-in does.
 
 mod atomics;
+mod by_name;
 mod conversions;
 mod formulas;
 mod mangling;
@@ -11,6 +12,7 @@ mod names;
 mod shapes;
 mod work_items;
 
+pub use by_name::expand_by_name;
 pub use mangling::{Mangled, MangledParameter, demangle};
 pub use names::without_type_suffix;
 

@@ -7,7 +7,7 @@ use cranelift_entity::EntityRef;
 use super::decode::Code;
 use super::memory::{FUNCTIONS, LABELS, Objects, Rights, WINDOW};
 use super::{JUNK, Run, Semantics, fault};
-use crate::builtins::query_in_variable;
+use crate::builtins::Builtin;
 use crate::ir::eval::{Bits, Datum};
 use crate::ir::{AddressSpace, Constant, ConstantPool, Global, GlobalId, GlobalKind, Header, Memory, Module, Operand};
 use crate::ir::{Opcode, Type, TypeKind, bit_mask};
@@ -62,7 +62,9 @@ impl<'a> Program<'a> {
         for (id, global, variable) in variables() {
             let (size, rights) = match variable.initializer {
                 None if global.space == SHARED_SPACE => (DYNAMIC_SHARED_BYTES, Rights::ReadWrite),
-                None if let Some(query) = query_in_variable(&global.name).filter(|_| variable.ty.bits() > 0) => {
+                None if let Some(query) =
+                    Builtin::of(header, id).and_then(|it| it.opcode).filter(|_| variable.ty.bits() > 0) =>
+                {
                     self.query_variables.push((statics.list.len(), query, variable.ty));
                     (header.size_of(variable.ty), Rights::ReadOnly)
                 }

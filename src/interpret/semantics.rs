@@ -51,6 +51,11 @@ pub trait Semantics {
         Meaning::Unknown
     }
 
+    /// A copy of a function in which shared operations replace the instructions that take several of them to explain.
+    fn spell_out(&self, _header: &Header, _function: &Function) -> Option<Function> {
+        None
+    }
+
     /// The meaning of a call of a function that the module only declares, such as one of the target's intrinsics.
     /// Its sources are then the arguments alone.
     fn intrinsic(&self, _name: &str) -> Option<Meaning> {

@@ -1,6 +1,6 @@
 //! Sizes, alignments and field offsets. Every target is little-endian.
 
-use super::{AddressSpace, Align, Compound, Header, Leaf, Type, TypeKind};
+use super::{AddressSpace, Align, Compound, Header, Leaf, Operand, Operands, Type, TypeKind};
 
 /// The parts of a `target datalayout` string that decide where data lies.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -202,5 +202,21 @@ impl Header {
             }
         }
         leaves
+    }
+
+    /// The indices that lead to each of [`Header::leaves`], as `extractvalue` takes them.
+    pub fn leaf_paths(&self, ty: Type) -> Vec<Operands> {
+        let (mut paths, mut pending) = (Vec::new(), vec![(ty, Operands::new())]);
+        while let Some((ty, path)) = pending.pop() {
+            match self.leaf_count(ty) {
+                0 => {}
+                _ if !ty.is_aggregate() => paths.push(path),
+                _ => pending.extend((0..self.types.member_count(ty)).rev().filter_map(|index| {
+                    let longer = path.iter().copied().chain([Operand::Imm(index as i64)]);
+                    Some((self.types.member(ty, index)?, longer.collect()))
+                })),
+            }
+        }
+        paths
     }
 }

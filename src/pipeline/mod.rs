@@ -18,7 +18,7 @@ pub use context::{Context, ModuleEditor, Plan};
 pub use driver::{Clock, Driver, Outcome};
 pub use experiments::settle;
 pub use family::{Family, Variant};
-pub use listing::Listing;
+pub use listing::{Listing, Mark};
 pub use nearest::unknown;
 pub use options::{Options, pass_list};
 pub use pass::{Constraint, OptionKind, Pass, PassOption, Phase, Pipeline};

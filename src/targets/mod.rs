@@ -2,10 +2,11 @@
 
 mod hexagon;
 mod registry;
+mod spirv;
 
 pub use registry::{create, every_pass, family_of, variants};
 
 use crate::pipeline::Family;
 
 /// In the order of the target picker.
-static FAMILIES: &[&Family] = &[&hexagon::FAMILY];
+static FAMILIES: &[&Family] = &[&spirv::FAMILY, &hexagon::FAMILY];

@@ -17,12 +17,14 @@ const OUTPUT_LIMIT: usize = 4 << 20;
 pub fn expand_builtins(program: &Program, function: &Function) -> Option<Function> {
     let is_builtin =
         |inst| builtins::callee(function, inst).is_some_and(|it| Builtin::of(program.header, it).is_some());
+    let spelled_out = program.semantics.spell_out(program.header, function);
     let has_whole_types = !function.is_machine() || program.target.keeps_types();
-    (has_whole_types && function.all_insts().any(is_builtin)).then(|| {
-        let mut expanded = function.clone();
-        builtins::expand_all(&mut expanded, program.header);
-        expanded
-    })
+    if !has_whole_types || !function.all_insts().any(is_builtin) {
+        return spelled_out;
+    }
+    let mut expanded = spelled_out.unwrap_or_else(|| function.clone());
+    builtins::expand_all(&mut expanded, program.header);
+    Some(expanded)
 }
 
 /// LLVM's hints, which have no opcode.

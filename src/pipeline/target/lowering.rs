@@ -8,7 +8,7 @@
 //! leaf of their signature, in memory order: see `passes::generic::pieces`. The bits by which a piece was widened are
 //! unspecified. A load or store may then be narrower than its register.
 
-use crate::ir::{Attributes, Function, Inst, Type};
+use crate::ir::{Attributes, Function, Header, Inst, Type};
 
 /// How the legalizer deals with an operation whose types all have registers. "The type" is that of the result, or of
 /// the operands for comparisons, stores and switches, or of the integer side for a conversion between integer and float.
@@ -35,6 +35,11 @@ pub trait Lowering {
     /// Otherwise addresses become integers and aggregates fall into their leaves.
     fn keeps_types(&self) -> bool {
         false
+    }
+
+    /// Where types are kept, whether values of this struct or array type stay whole. If not, they fall into their leaves.
+    fn keeps_aggregate(&self, _header: &Header, _ty: Type) -> bool {
+        self.keeps_types()
     }
 
     /// Whether a value of this scalar or vector type can exist after the legalizer. `i1` always can, and a float type

@@ -19,6 +19,11 @@ impl Translator<'_, '_> {
         match operand {
             _ if !ty.is_aggregate() => leaves.push(self.constant(operand)?),
             _ if header.leaf_count(ty) == 0 => {}
+            Operand::Value(_) if !self.is_split(ty) => {
+                for (leaf, path) in header.leaves(ty).into_iter().zip(header.leaf_paths(ty)) {
+                    leaves.push(self.edit.build(op::EXTRACT_VALUE, leaf.ty, &[&[operand], &path[..]].concat()));
+                }
+            }
             Operand::Value(value) => {
                 leaves.extend_from_slice(
                     &self.leaves[self.first_leaf[value] as usize..][..header.leaf_count(ty) as usize],
@@ -118,10 +123,22 @@ impl Translator<'_, '_> {
             op::VAARG => return Err(self.edit.error(inst, "`va_arg` of a struct or array is not supported")),
             _ => {
                 let defs = Operands::from_slice(self.edit.defs(inst));
-                let defs: Operands = defs.into_iter().flat_map(|def| self.new_leaves(def)).collect();
-                let mut leaves = Operands::new();
-                sources.iter().try_for_each(|&source| self.push_leaves(source, &mut leaves))?;
-                self.edit.rewrite_whole(inst, opcode, &defs, &leaves);
+                let (mut results, mut leaves) = (Operands::new(), Operands::new());
+                for def in defs {
+                    if self.is_split(self.edit.ty(def)) {
+                        results.extend(self.new_leaves(def))
+                    } else {
+                        results.push(def)
+                    }
+                }
+                for source in sources {
+                    if self.is_split(self.edit.ty(source)) {
+                        self.push_leaves(source, &mut leaves)?
+                    } else {
+                        leaves.push(source)
+                    }
+                }
+                self.edit.rewrite_whole(inst, opcode, &results, &leaves);
             }
         }
         explain!(self.edit, LEAVES.id, "{}", LEAVES.explanation);
@@ -143,10 +160,15 @@ impl Translator<'_, '_> {
         if self.edit.opcode(inst) == op::INSERT_VALUE {
             leaves[member].copy_from_slice(&self.leaves_of(sources[1])?);
             self.set_leaves(result, &leaves);
-        } else if ty.is_aggregate() {
+        } else if self.is_split(ty) {
             self.set_leaves(result, &leaves[member]);
         } else {
-            self.edit.replace(inst, leaves[member.start]);
+            let mut whole = Operand::Poison(ty);
+            for (&leaf, path) in leaves[member].iter().zip(header.leaf_paths(ty)) {
+                let sources = [&[whole, leaf], &path[..]].concat();
+                whole = if path.is_empty() { leaf } else { self.edit.build(op::INSERT_VALUE, ty, &sources) };
+            }
+            self.edit.replace(inst, whole);
             return Ok(());
         }
         self.edit.remove(inst);

@@ -86,7 +86,11 @@ impl Translator<'_, '_> {
     }
 
     fn is_split(&self, ty: Type) -> bool {
-        ty.is_aggregate() && !self.keeps_types
+        ty.is_aggregate() && !self.cx.target.keeps_aggregate(self.cx.header, ty)
+    }
+
+    fn has_split_operand(&self, inst: Inst) -> bool {
+        self.edit.operands(inst).iter().any(|&operand| self.is_split(self.edit.ty(operand)))
     }
 
     fn translate(&mut self, inst: Inst) -> Result<()> {
@@ -105,8 +109,8 @@ impl Translator<'_, '_> {
             }
         }
         match opcode {
-            _ if has_aggregates && self.keeps_types => self.separate_results(inst),
-            _ if has_aggregates => self.split(inst)?,
+            _ if has_aggregates && self.has_split_operand(inst) => self.split(inst)?,
+            _ if has_aggregates => self.separate_results(inst),
             op::ALLOCA => self.alloca(inst)?,
             op::LIFETIME_START | op::LIFETIME_END => self.lifetime_markers.push(inst),
             op::EXTRACT_ELEMENT | op::INSERT_ELEMENT => {

@@ -1,0 +1,187 @@
+//! SPIR-V: OpenCL kernels (`spirv64`, `spirv32`) and Vulkan compute shaders (`spirv-unknown-vulkan`).
+//!
+//! SPIR-V is a typed language in SSA form, so pointers, aggregates and phis last to the end, and there are no registers
+//! to allocate. The work lies in giving opaque pointers their types back, and in declaring what the code uses.
+
+// The instructions have the names that the specification gives them.
+#![allow(non_upper_case_globals)]
+
+mod emit;
+mod environment;
+mod instructions;
+mod legalize;
+mod passes;
+mod pointees;
+mod select;
+mod semantics;
+mod types;
+mod words;
+
+use std::sync::Arc;
+
+use environment::Extension;
+
+use crate::builtins::Builtin;
+use crate::diagnostic::Result;
+use crate::interpret::Semantics;
+use crate::ir::{AddressSpace, AddressSpaces, Convention, InstructionSet, Module, RmwOp, Type};
+use crate::passes::{generic, machine, prepare};
+use crate::pipeline::target::{BlockCopies, Machine, Preparation};
+use crate::pipeline::{Constraint, Family, Listing, Pipeline, Target, Variant};
+
+pub static FAMILY: Family = Family {
+    architectures: &["spir"],
+    variants: &[
+        Variant { name: "spirv64", title: "SPIR-V (OpenCL, 64-bit)", triple: "spirv64-unknown-unknown" },
+        Variant { name: "spirv32", title: "SPIR-V (OpenCL, 32-bit)", triple: "spirv32-unknown-unknown" },
+        Variant { name: "spirv", title: "SPIR-V (Vulkan)", triple: "spirv-unknown-vulkan" },
+    ],
+    cpus: &[],
+    default_cpu: "generic",
+    extension: "spvasm",
+    create: |triple, _, features| Ok(Arc::new(Spirv::new(triple, features)?)),
+};
+
+pub struct Spirv {
+    triple: String,
+    features: String,
+    /// A shader, with logical addressing and structured control flow. Otherwise an OpenCL kernel.
+    is_vulkan: bool,
+    pointer_bits: u32,
+    /// The `n` of SPIR-V 1.n.
+    minor_version: u8,
+    /// Whether each [`Extension`] is allowed.
+    extensions: [bool; 3],
+}
+
+const fn before(first: &'static str, then: &'static str, reason: &'static str) -> Constraint {
+    Constraint { first, then, reason }
+}
+
+static CONSTRAINTS: &[Constraint] = &[
+    before(
+        "spirv-entry-points",
+        "spirv-pointee-types",
+        "The wrappers that it adds have parameters to infer types for.",
+    ),
+    before("spirv-plain-types", "spirv-pointee-types", "Only a plain type can be a pointee type."),
+    before("spirv-prelegalizer-combiner", "legalizer", "Its rules match whole vectors, and may make any operation."),
+    before("dead-mi-elimination", "spirv-pointer-casts", "A dead instruction would get casts too."),
+    before(
+        "spirv-pointer-casts",
+        "spirv-module-layout",
+        "The variables must end up before the casts of the parameters.",
+    ),
+    before("structurizer", "spirv-module-layout", "The blocks that it adds need their places in the order."),
+];
+
+static ABSENT: &[(&str, &str)] = &[
+    ("phi-node-elimination", "SPIR-V is in SSA form, and has `OpPhi`."),
+    ("regalloc", "SPIR-V has no registers. The driver that loads the module allocates the device's."),
+    ("prologepilog", "A function's variables are declared by type, not laid out in a frame."),
+    ("machine-scheduler", "The device is not known yet, so there are no latencies to schedule by."),
+];
+
+impl Target for Spirv {
+    fn name(&self) -> &'static str {
+        match (self.is_vulkan, self.pointer_bits) {
+            (true, _) => "spirv",
+            (_, 32) => "spirv32",
+            _ => "spirv64",
+        }
+    }
+
+    fn triple(&self) -> &str {
+        &self.triple
+    }
+
+    fn cpu(&self) -> &str {
+        FAMILY.default_cpu
+    }
+
+    fn features(&self) -> &str {
+        &self.features
+    }
+
+    fn data_layout(&self) -> &'static str {
+        match self.pointer_bits {
+            32 => {
+                "e-p:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G1"
+            }
+            _ => "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G1",
+        }
+    }
+
+    fn address_spaces(&self) -> AddressSpaces {
+        AddressSpaces::OPENCL
+    }
+
+    fn instruction_set(&self) -> &'static InstructionSet {
+        &instructions::INSTRUCTION_SET
+    }
+
+    fn pipeline(&self, _level: u8) -> Pipeline {
+        let mut all = vec![prepare::RETARGET];
+        if self.is_vulkan {
+            all.extend(prepare::preparation_without_generic_pointers());
+        } else {
+            all.extend(prepare::preparation());
+            all.push(prepare::INFER_ADDRESS_SPACES);
+        }
+        all.extend([
+            prepare::EARLY_CSE,
+            prepare::DCE,
+            prepare::LOWER_AGGR_COPIES,
+            prepare::ALLOCA_HOISTING,
+            passes::ENTRY_POINTS,
+            passes::PLAIN_TYPES,
+            passes::POINTEE_TYPES,
+            generic::IRTRANSLATOR,
+            passes::COMBINER,
+            generic::LEGALIZER,
+            generic::POST_LEGALIZER_COMBINER,
+            generic::selector(select::TABLES),
+            machine::DEAD_MI_ELIMINATION,
+            passes::POINTER_CASTS,
+            passes::MODULE_LAYOUT,
+        ]);
+        Pipeline { passes: all, constraints: CONSTRAINTS.iter().collect(), absent: ABSENT }
+    }
+
+    fn semantics(&self) -> &dyn Semantics {
+        self
+    }
+
+    fn emit(&self, module: &Module, listing: &mut Listing) -> Result<()> {
+        emit::emit(self, module, listing)
+    }
+}
+
+impl Preparation for Spirv {
+    fn kernel_convention(&self) -> Convention {
+        Convention::SpirKernel
+    }
+
+    fn keeps_builtin(&self, builtin: &Builtin, ty: Type) -> bool {
+        select::library::keeps(self, builtin, ty)
+    }
+
+    fn block_copies(&self) -> BlockCopies {
+        BlockCopies { widest: if self.is_vulkan { Type::I32 } else { Type::I64 }, unroll_limit: 16, keeps_large: false }
+    }
+
+    fn has_atomic_rmw(&self, operation: RmwOp, ty: Type, _space: AddressSpace) -> bool {
+        match (operation, ty) {
+            (RmwOp::FAdd, Type::F32 | Type::F64) => self.allows(Extension::AtomicFloatAdd),
+            (RmwOp::Xchg, _) if ty.is_pointer() => true,
+            (_, Type::I32 | Type::I64) => instructions::ATOMIC_UPDATES.iter().any(|row| row.0 == operation),
+            _ => false,
+        }
+    }
+
+    fn has_exact_remainder(&self, _ty: Type) -> bool {
+        true
+    }
+}
+
+impl Machine for Spirv {}

@@ -1,0 +1,15 @@
+//! The passes that only SPIR-V has.
+
+mod combiner;
+mod entry_points;
+mod module_layout;
+mod plain_types;
+mod pointee_types;
+mod pointer_casts;
+
+pub use combiner::COMBINER;
+pub use entry_points::ENTRY_POINTS;
+pub use module_layout::MODULE_LAYOUT;
+pub use plain_types::PLAIN_TYPES;
+pub use pointee_types::POINTEE_TYPES;
+pub use pointer_casts::POINTER_CASTS;
