@@ -6,7 +6,7 @@ use crate::ir::{Block, Function, Traits};
 use crate::pipeline::Context;
 
 /// How often a loop is taken to go round.
-const TRIPS: f32 = 8.0;
+pub const TRIPS: f32 = 8.0;
 /// Keeps the figures finite and above zero, however deep the nest or long the chain of branches.
 const LIMITS: (f32, f32) = (1.0 / 1024.0, 1e12);
 

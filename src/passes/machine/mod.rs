@@ -3,34 +3,58 @@
 
 pub mod analyses;
 mod coalescer;
+mod common_subexpressions;
 mod dead_instructions;
 pub mod frame;
 pub mod frequency;
+pub mod if_conversion;
 mod implicit_defs;
 pub mod liveness;
+mod local_stack;
+pub mod loop_invariants;
+pub mod memory;
+mod peephole;
 mod phi_elimination;
+mod phi_optimization;
 pub mod queries;
+pub mod scheduler;
+mod sinking;
+mod stack_coloring;
+mod tail_duplication;
 mod two_address;
 
 pub use dead_instructions::DEAD_MI_ELIMINATION;
+pub use peephole::PEEPHOLES;
 
 use crate::pipeline::{Constraint, Pass, Rule};
 
-pub const PEEPHOLES: &[Rule] = &[];
-
 /// The optimisations on SSA machine IR. `peephole_rules` are [`PEEPHOLES`] and the target's own tables.
 pub fn ssa_passes(peephole_rules: &'static [&'static [Rule]]) -> Vec<Pass> {
-    let _ = peephole_rules;
-    vec![DEAD_MI_ELIMINATION]
+    vec![
+        tail_duplication::PASS,
+        phi_optimization::PASS,
+        stack_coloring::PASS,
+        local_stack::PASS,
+        DEAD_MI_ELIMINATION,
+        if_conversion::PASS,
+        loop_invariants::PASS,
+        common_subexpressions::PASS,
+        sinking::PASS,
+        Pass { rules: peephole_rules, ..peephole::PASS },
+    ]
 }
 
 pub fn leaving_ssa(level: u8) -> Vec<Pass> {
-    let required = [phi_elimination::PASS, two_address::PASS];
-    if level == 0 {
-        return required.into();
-    }
-    [&[implicit_defs::PASS, analyses::LIVE_VARIABLES, analyses::MACHINE_LOOPS], &required[..], &[coalescer::PASS]]
-        .concat()
+    let passes = [
+        implicit_defs::PASS,
+        analyses::LIVE_VARIABLES,
+        analyses::MACHINE_LOOPS,
+        phi_elimination::PASS,
+        two_address::PASS,
+        coalescer::PASS,
+        scheduler::PASS,
+    ];
+    passes.into_iter().filter(|pass| level > 0 || pass.required).collect()
 }
 
 const fn before(first: &'static str, then: &'static str, reason: &'static str) -> Constraint {

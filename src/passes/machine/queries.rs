@@ -1,6 +1,10 @@
 //! Questions about single instructions that several machine passes ask.
 
 use crate::ir::{Block, Function, Inst, Operand, Traits, Type, Value, op};
+use crate::pipeline::Target;
+
+/// See [`has_wide_phis`].
+const WIDEST_PHI: usize = 64;
 
 /// `1 copy`, `2 copies`: for remarks.
 pub fn counted(count: usize, one: &str, many: &str) -> String {
@@ -25,6 +29,16 @@ pub fn as_copy(function: &Function, inst: Inst) -> Option<(Operand, Operand)> {
 pub fn forwards_to(function: &Function, block: Block) -> Option<Block> {
     let only = function.first(block).filter(|&first| function.opcode(first) == function.isa.jump)?;
     function.source(only, 0).block().filter(|&to| to != block)
+}
+
+/// Whether a block's phis have so many inputs that rewriting them for each predecessor would take quadratic time.
+pub fn has_wide_phis(function: &Function, block: Block) -> bool {
+    function.phis(block).next().is_some_and(|phi| function.sources(phi).len() > 2 * WIDEST_PHI)
+}
+
+/// Whether values of a type live in a small class that cannot be stored directly, as predicates do.
+pub fn is_scarce(target: &dyn Target, ty: Type) -> bool {
+    target.register_file().is_some_and(|file| file.classes[(file.class_of)(ty)].spills_to.is_some())
 }
 
 #[inline]

@@ -15,6 +15,7 @@ use crate::analysis::Liveness;
 use crate::diagnostic::Result;
 use crate::ir::{Editor, Slot, SlotKind, decline, explain};
 use crate::passes::machine::frame::{merge_slot, slot_references, slots_of_kind};
+use crate::passes::machine::memory::calls_returns_twice;
 use crate::pipeline::{Context, Pass, Phase, Rule};
 
 pub const STACK_SLOT_COLORING: Pass = Pass {
@@ -32,7 +33,7 @@ const SHARE: Rule = Rule::named("share-spill-slot", "A spill slot takes over the
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let slots = slots_of_kind(edit, SlotKind::Spill);
-    if slots.len() < 2 || !cx.allows(&SHARE) {
+    if slots.len() < 2 || !cx.allows(&SHARE) || calls_returns_twice(edit) {
         return Ok(());
     }
     let liveness = Liveness::of_spill_slots(edit, &cx.cfg(edit));

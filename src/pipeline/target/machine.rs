@@ -133,6 +133,11 @@ pub trait Machine {
         true
     }
 
+    /// What an instruction counts for against [`MachineCosts::speculation_limit`].
+    fn speculation_cost(&self, _function: &Function, _inst: Inst) -> u32 {
+        1
+    }
+
     /// How many instructions [`Machine::select`] takes for a type; `None` if it cannot select one.
     fn select_cost(&self, _ty: Type) -> Option<u32> {
         None
