@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["dist", "target", "test-results", "**/generated"]),
+  globalIgnores(["dist", "lib", "target", "test-results", "**/generated"]),
   js.configs.recommended,
   typescript.configs.strict,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },

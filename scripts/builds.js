@@ -1,5 +1,5 @@
 // The three things that are built: the wasm, the site in dist/ and the package in lib/.
-import { chmodSync, cpSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root, run, targetFolder } from "./shell.js";
 import { WASM, needPackages, needWasmBindgen, needWasmTarget } from "./toolchain.js";
@@ -41,6 +41,8 @@ export function buildPackage() {
   cpSync(GENERATED, join(folder, "generated"), { recursive: true });
   chmodSync(join(folder, "command.js"), 0o755);
   run(["npx", "vite", "build", "--logLevel", "warn", "--config", "vite.element.config.ts"]);
+  // Importing the element defines it, and exports nothing.
+  writeFileSync(join(folder, "element.d.ts"), "export {};\n");
 }
 
 export function buildAll() {

@@ -1,6 +1,6 @@
 //! A compiler back end that shows its work. It compiles textual LLVM IR for NVPTX, SPIR-V, Hexagon and AMD IL.
 //!
-//! [`compile`] gives the output, and [`trace`] each step on the way to it.
+//! [`compile`] gives the output, [`trace`] shows each step on the way to it, and [`run`] interprets any step.
 #![allow(dead_code, unused_imports, unused_macros)]
 
 mod analysis;
@@ -21,5 +21,6 @@ pub mod command;
 #[doc(hidden)]
 pub mod explore;
 
-pub use api::{Diagnostic, Error, Output, Severity, Step, TargetInfo, Trace, compile, targets, trace};
+pub use api::{Diagnostic, Error, Output, RunOutput, Severity, Step, TargetInfo, Trace, compile, run, targets, trace};
+pub use interpret::{Argument, Number};
 pub use pipeline::{Options, Remark, Table};

@@ -10,6 +10,7 @@ pub(crate) use open::open;
 pub use report::{Diagnostic, Error, Severity};
 pub use walk::{Step, Trace};
 
+use crate::interpret::{self, Argument, Launch, Outcome};
 use crate::pipeline::{History, Listing, Options};
 use report::{diagnose, refuse};
 
@@ -63,6 +64,49 @@ pub fn trace(text: &str, options: &Options) -> Result<Trace, Error> {
     let diagnostics = diagnose(text, None, &history.warnings);
     let output = Output { assembly: listing.text.clone(), binary: listing.binary.clone(), diagnostics };
     Ok(Trace::new(history, output))
+}
+
+/// What a run left behind. As JSON, it is what `stairwell run` prints.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct RunOutput {
+    /// The arguments, with the buffers as they are now.
+    pub args: Vec<Argument>,
+    /// What the first work-item returned, if that is a scalar.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub returned: Option<Argument>,
+    /// What `printf` and its kin wrote.
+    pub printed: String,
+    /// How many instructions ran.
+    pub executed: u64,
+    /// The warnings.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Interprets the code after the last pass, or after that of [`Options::stop_after`]. `launch` is the JSON that
+/// `stairwell run --launch` takes. A fault, such as an access out of bounds, is an error at its line.
+///
+/// ```
+/// use stairwell::{Number, Options, run};
+///
+/// let ir = "define i32 @twice(i32 %x) {\n  %y = add i32 %x, %x\n  ret i32 %y\n}";
+/// let launch = r#"{"entry": "twice", "args": [{"type": "i32", "value": 21}]}"#;
+/// let result = run(ir, launch, &Options::new().target("hexagon"))?;
+/// assert_eq!(result.returned.unwrap().value, Some(Number::Integer(42)));
+/// # Ok::<(), stairwell::Error>(())
+/// ```
+pub fn run(text: &str, launch: &str, options: &Options) -> Result<RunOutput, Error> {
+    let mut driver = open(text, options).map_err(|error| refuse(text, &error, &[]))?;
+    let mut interpret = || {
+        let launch = Launch::from_json(launch.as_bytes())?;
+        driver.run_to(driver.schedule.stages.len())?;
+        let outcome = interpret::run(&driver.module, &*driver.schedule.target, &launch, None)?;
+        outcome.fault.as_ref().map(|fault| fault.problem(&driver.module)).map_or(Ok(outcome), Err)
+    };
+    let Outcome { args, returned, printed, executed, .. } =
+        interpret().map_err(|error| refuse(text, &error, &driver.warnings))?;
+    Ok(RunOutput { args, returned, printed, executed, diagnostics: diagnose(text, None, &driver.warnings) })
 }
 
 /// A target that [`Options::target`] accepts.

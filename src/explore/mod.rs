@@ -18,6 +18,7 @@ mod changes;
 mod lineage;
 mod output;
 mod pictures;
+mod run;
 mod signature;
 mod summary;
 mod vocabulary;

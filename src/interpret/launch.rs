@@ -8,6 +8,7 @@ use crate::ir::{Function, Module, Type, bit_mask, sign_extend};
 
 /// A call of one function by every work-item of a grid.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Launch {
@@ -16,16 +17,19 @@ pub struct Launch {
     /// The number of work-groups along each of up to three dimensions. Missing ones are 1.
     pub groups: Vec<u64>,
     /// The number of work-items in a group, likewise.
+    #[serde(alias = "groupSize")]
     pub group_size: Vec<u64>,
     pub args: Vec<Argument>,
     /// The relative error that floats may have between one step of the pipeline and another.
     pub tolerance: f64,
     /// How many instructions may run, if not the default.
+    #[serde(alias = "maxSteps")]
     pub max_steps: Option<u64>,
 }
 
 /// A scalar, or a buffer that the function gets a pointer to.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Argument {
     /// `i1` to `i64`, `u1` to `u64`, `f16`, `bf16`, `f32` or `f64`.
@@ -39,7 +43,9 @@ pub struct Argument {
 
 /// What JSON cannot hold exactly is text: 64-bit integers, `nan`, `inf` and `-inf`.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(untagged, expecting = "a number, or a string that holds one")]
+#[non_exhaustive]
 pub enum Number {
     Integer(i64),
     Unsigned(u64),

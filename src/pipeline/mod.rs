@@ -12,6 +12,8 @@ mod rule;
 mod schedule;
 mod settings;
 pub mod target;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 pub use context::{Context, ModuleEditor, Plan};

@@ -232,7 +232,7 @@ impl Table<'_> {
     }
 }
 
-fn check_order(pipeline: &Pipeline) -> Result<()> {
+pub(super) fn check_order(pipeline: &Pipeline) -> Result<()> {
     let passes = &pipeline.passes;
     let fault = |first: &str, then: &str, reason: &str| {
         Err(Problem::bug(Location::UNKNOWN, format!("`{first}` must come before `{then}`: {reason}")))

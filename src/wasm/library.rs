@@ -94,6 +94,11 @@ pub fn compile(text: &str, options: &str) -> Result<JsValue, JsValue> {
     Ok(show(&stairwell::compile(text, &read_options(options)?).map_err(refusal)?))
 }
 
+#[wasm_bindgen(unchecked_return_type = "RunOutput")]
+pub fn run(text: &str, launch: &str, options: &str) -> Result<JsValue, JsValue> {
+    Ok(to_js(&stairwell::run(text, launch, &read_options(options)?).map_err(refusal)?))
+}
+
 #[wasm_bindgen(unchecked_return_type = "TargetInfo[]")]
 pub fn targets() -> JsValue {
     to_js(&stairwell::targets())

@@ -103,4 +103,27 @@ impl Session {
     pub fn signature(&self, unit: i32) -> JsValue {
         to_js(&self.0.signature(unit))
     }
+
+    #[wasm_bindgen(unchecked_return_type = "RunResult")]
+    pub fn run(
+        &self,
+        step: usize,
+        #[wasm_bindgen(unchecked_param_type = "Launch")] launch: JsValue,
+        pause_after: Option<u32>,
+    ) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.0.run(step, &to_json(&launch)?, pause_after.map(u64::from))))
+    }
+
+    #[wasm_bindgen(js_name = checkPasses, unchecked_return_type = "PassCheck[]")]
+    pub fn check_passes(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Launch")] launch: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.0.check_passes(&to_json(&launch)?)))
+    }
+}
+
+/// A launch has one reader, which takes JSON.
+fn to_json(launch: &JsValue) -> Result<String, JsValue> {
+    js_sys::JSON::stringify(launch).map(String::from)
 }

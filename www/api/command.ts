@@ -35,7 +35,7 @@ function read(path: string, limit: number): Uint8Array {
 
 function send(stream: number, bytes: Uint8Array): void {
   try {
-    for (let sent = 0; sent < bytes.length; ) sent += whenReady(() => writeSync(stream, bytes, sent));
+    for (let sent = 0; sent < bytes.length;) sent += whenReady(() => writeSync(stream, bytes, sent));
   } catch (error) {
     // The reader, `head` perhaps, has seen enough.
     if (codeOf(error) !== "EPIPE") throw error;

@@ -3,12 +3,11 @@ import * as wasm from "./generated/stairwell.js";
 import { load as loadWasm } from "./instance.js";
 
 export type {
-  Arg,
+  Argument as Arg,
   At,
   Block,
   Diagnostic,
   Diff,
-  Launch,
   Line,
   Lineage,
   LinkedRemark as Remark,
@@ -22,11 +21,13 @@ export type {
   StepStat,
   Summary,
   TargetChoice as TargetInfo,
-  Value,
+  Number as Value,
 } from "./generated/stairwell.js";
 
 /** An index into `Summary.functions`, or -1 for all that is outside the functions. */
 export type Unit = number;
+
+export type Launch = wasm.Launch & Required<Pick<wasm.Launch, "entry" | "groups" | "group_size" | "args">>;
 
 export type Session = Omit<wasm.Session, typeof Symbol.dispose>;
 

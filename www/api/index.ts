@@ -2,13 +2,18 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { refusing } from "./errors.js";
 import * as wasm from "./generated/stairwell.js";
-import type { Launch, Options, Output, RunOutput, TargetInfo } from "./generated/stairwell.js";
+import type { Options, Output, RunOutput, TargetInfo, Number as Value } from "./generated/stairwell.js";
 import { guarded, load } from "./instance.js";
 import { record, type Trace } from "./trace.js";
 
 export { CompileError } from "./errors.js";
-export type { Arg, Diagnostic, Launch, Options, Output, Remark, RunOutput, TargetInfo } from "./generated/stairwell.js";
+export type { Argument, Diagnostic, Options, Output, Remark, RunOutput, TargetInfo } from "./generated/stairwell.js";
 export type { Step, Trace } from "./trace.js";
+
+/** What to run, and on what. Its values may be `bigint`s, and its buffers typed arrays. */
+export interface Launch extends Omit<wasm.Launch, "args"> {
+  args?: { type: string; value?: Value | bigint; buffer?: ArrayLike<Value | bigint> }[];
+}
 
 function textOf(ir: string): string {
   if (typeof ir !== "string") throw new TypeError("the input must be a string; read a file as `utf8`");

@@ -26,7 +26,8 @@ export async function serve(args: string[]): Promise<void> {
     const server = await (values.port ? listen(Number(values.port)) : listen(USUAL_PORT).catch(() => listen(0)));
     const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
     console.log(`The playground is at ${address}`);
-    if (!values["no-open"] && process.stdout.isTTY) await open(address).catch(() => console.log("Open it in a browser."));
+    if (!values["no-open"] && process.stdout.isTTY)
+      await open(address).catch(() => console.log("Open it in a browser."));
   } catch (error) {
     console.error(`error: ${error instanceof Error ? error.message : String(error)}\n${USAGE}`);
     process.exitCode = 1;

@@ -1,0 +1,43 @@
+; A name that is wrong gets the nearest one that is right.
+; RUN: --mtriple=hexgon
+; HAS: error: there is no target
+; HAS: did you mean `hexagon`?
+; RUN: --mtriple=nvptx64 --disable-pass=machine-csee
+; HAS: error: unknown pass
+; HAS: did you mean `machine-cse`?
+; RUN: --mtriple=nvptx64 --stop-after=legaliser
+; HAS: error: unknown pass
+; HAS: did you mean `legalizer`?
+; RUN: --mtriple=spirv64 --disable-rule=length-to-distanse
+; HAS: error: invalid rule identifier
+; HAS: did you mean `length-to-distance`?
+; CHECK: --mtriple=nvptx64 --mcpu=sm_7
+; HAS: error: `nvptx64` has no processor `sm_7`
+; HAS: sm_75
+
+; A name that is right, but not here, says why.
+; RUN: --mtriple=nvptx64 --stop-after=gvn
+; HAS: error: `gvn` does not run at -O2
+; CHECK: --mtriple=nvptx64 --stop-after=regalloc
+; HAS: error: nvptx64 has no pass `regalloc`
+; RUN: --mtriple=nvptx64 --disable-pass=legalizer
+; HAS: error: correct code needs `legalizer`
+; RUN: --mtriple=nvptx64 --disable-pass=hwloops --max-hsdr=1 --filetype=null
+; HAS: warning: nvptx64 has no pass `hwloops`
+; HAS: warning: nvptx64 has no option `max-hsdr`
+; RUN: --mtriple=nvptx64 --start-after=legalizer
+; HAS: error: the input is LLVM IR
+
+; Values are checked.
+; RUN: --mtriple=hexagon --max-hsdr=many
+; HAS: error: `--max-hsdr` takes a whole number
+; RUN: --mtriple=nvptx64 -O4
+; HAS: error: there is no optimisation level
+; RUN: --mtriple=nvptx64 --stop-before=dce --stop-after=dce
+; HAS: error: give only one
+
+; The input's own triple is not one of ours.
+; CHECK: -O2
+; HAS: error: Stairwell has no back end for `x86_64-pc-linux-gnu`
+; HAS: choose one of
+target triple = "x86_64-pc-linux-gnu"
