@@ -109,6 +109,7 @@ instructions! {
     S2_asl_r_p "d=dr" [] "$0 = asl($1,$2)" "Shifts a pair by a register, left." => XTYPE;
     S2_asr_r_p "d=dr" [] "$0 = asr($1,$2)" "Shifts a pair by a register, right, filling with the sign." => XTYPE;
     S2_lsr_r_p "d=dr" [] "$0 = lsr($1,$2)" "Shifts a pair by a register, right, filling with zeros." => XTYPE;
+    S2_lsl_r_p "d=dr" [] "$0 = lsl($1,$2)" "Shifts a pair left by a register; a negative count brings in zeros." => XTYPE;
     S4_lsli "r=#r" [] "$0 = lsl(#$1,$2)" "Shifts a small constant left." => XTYPE;
 
     // Bits and fields. A field is a width, then a position.
@@ -457,7 +458,6 @@ instructions! {
     S2_allocframe "mm=#m*" [WRITES EFFECTS] "allocframe(#$2)" "Saves the frame pointer and return address, and reserves a frame." => MEMOP;
     L2_deallocframe "m*=m*" [READS EFFECTS] "deallocframe" "Frees the frame and restores the frame pointer and return address." => LOAD;
     L4_return "m*=m*" [TERMINATOR RETURN READS] "dealloc_return" "Frees the frame and returns." => FRAME_RETURN | IF;
-    PS_alloca "rm=rm#" [EFFECTS] "" "Reserves aligned bytes on the stack, above the room for outgoing arguments." => SOLO;
 
     // Control flow. A terminator lists all its successors.
     J2_jump "=Bm*" [TERMINATOR] "jump $0" "Goes to a block." => JUMP;

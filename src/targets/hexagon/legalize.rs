@@ -2,6 +2,7 @@
 
 use super::Hexagon;
 use super::properties::fits_signed;
+use super::select::splat_source;
 use crate::ir::{AddressSpace, Function, Inst, Opcode, Operand, RmwOp, Type, TypeKind, op};
 use crate::pipeline::target::{Action, Addressing, BlockCopies, Lowering, Preparation};
 
@@ -107,7 +108,7 @@ impl Lowering for Hexagon {
                 Action::Legal
             }
             op::MERGE | op::UNMERGE | op::BUILD_VECTOR | op::EXTRACT_ELEMENT | op::INSERT_ELEMENT => Action::Legal,
-            op::SHUFFLE => Action::Legal,
+            op::SHUFFLE | op::ATOMICRMW | op::CMPXCHG | op::VAARG => Action::Legal,
             _ if opcode.is_target() || ty == Type::VOID => Action::Legal,
             _ if ty.is_vector() => vector_action(function, inst, ty),
             _ if ty.is_float() => float_action(opcode, ty),
@@ -165,8 +166,11 @@ fn float_action(opcode: Opcode, ty: Type) -> Action {
 }
 
 fn helper_or_expansion(opcode: Opcode, ty: Type) -> Action {
-    let helper = HELPERS.iter().find(|helper| helper.0 == opcode);
-    helper.map_or(Action::Expand, |helper| Action::Call(if ty.bits() == 32 { helper.1 } else { helper.2 }))
+    match (HELPERS.iter().find(|helper| helper.0 == opcode), ty) {
+        (Some(helper), Type::I32 | Type::F32) => Action::Call(helper.1),
+        (Some(helper), Type::I64 | Type::F64) => Action::Call(helper.2),
+        _ => Action::Expand,
+    }
 }
 
 fn vector_action(function: &Function, inst: Inst, ty: Type) -> Action {
@@ -174,8 +178,10 @@ fn vector_action(function: &Function, inst: Inst, ty: Type) -> Action {
         op::ADD | op::SUB | op::AND | op::OR | op::XOR | op::SMIN | op::SMAX | op::UMIN | op::UMAX => true,
         op::MUL => ty.element_bits() > 8,
         op::SELECT => !function.ty(function.source(inst, 0)).is_vector(),
-        op::SHL | op::LSHR => matches!(function.source(inst, 1), Operand::Const(..)),
-        op::ASHR => matches!(function.source(inst, 1), Operand::Const(..)) && ty.element_bits() > 8,
+        op::SHL | op::LSHR if ty.element_bits() == 8 => matches!(function.source(inst, 1), Operand::Const(..)),
+        op::SHL | op::LSHR | op::ASHR => {
+            ty.element_bits() > 8 && splat_source(function, function.source(inst, 1)).is_some()
+        }
         op::ZEXT | op::SEXT | op::ANYEXT | op::TRUNC => is_short_vector(function.ty(function.source(inst, 0))),
         _ => false,
     };

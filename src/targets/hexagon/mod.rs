@@ -1,17 +1,28 @@
 //! Hexagon: the v67 scalar core with the Linux ABI.
 
+// Opcodes keep LLVM's names, such as `A2_add`.
+#![allow(non_upper_case_globals)]
+
+mod abi;
+mod compounds;
+mod constants;
+mod emit;
 mod instructions;
 mod legalize;
 mod machine;
+mod passes;
 mod properties;
 mod registers;
+mod select;
+mod semantics;
 mod vocabulary;
 
 use std::sync::Arc;
 
 use crate::diagnostic::{Location, Problem, Result};
+use crate::interpret::Semantics;
 use crate::ir::{AddressSpaces, InstructionSet, Module};
-use crate::passes::prepare;
+use crate::passes::{generic, machine as shared, prepare, regalloc};
 use crate::pipeline::{Family, Listing, Pipeline, Target, Variant};
 
 pub static FAMILY: Family = Family {
@@ -84,14 +95,22 @@ impl Target for Hexagon {
     }
 
     fn pipeline(&self, level: u8) -> Pipeline {
-        let mut passes = vec![prepare::RETARGET];
-        passes.extend(prepare::preparation());
-        passes.extend(prepare::clean_up(level));
-        passes.push(prepare::LOWER_AGGR_COPIES);
-        Pipeline { passes, ..Pipeline::default() }
+        let mut rows = vec![prepare::RETARGET];
+        rows.extend(prepare::preparation());
+        rows.extend(prepare::clean_up(level));
+        rows.extend([prepare::LOWER_AGGR_COPIES, generic::IRTRANSLATOR, generic::COMBINER, generic::LEGALIZER]);
+        rows.extend([generic::POST_LEGALIZER_COMBINER, select::PASS]);
+        rows.extend(shared::ssa_passes(&[shared::PEEPHOLES]));
+        rows.extend(shared::leaving_ssa(level));
+        rows.extend([regalloc::REGALLOC, regalloc::STACK_SLOT_COLORING, passes::prologue::PASS, passes::pseudos::PASS]);
+        Pipeline { passes: rows, constraints: shared::CONSTRAINTS.iter().collect(), absent: &[] }
     }
 
-    fn emit(&self, _module: &Module, _listing: &mut Listing) -> Result<()> {
-        Err(Problem::error(Location::UNKNOWN, "Hexagon assembly cannot be written yet"))
+    fn semantics(&self) -> &dyn Semantics {
+        self
+    }
+
+    fn emit(&self, module: &Module, listing: &mut Listing) -> Result<()> {
+        emit::emit(module, listing)
     }
 }

@@ -1,0 +1,4 @@
+//! The passes that only Hexagon has.
+
+pub mod prologue;
+pub mod pseudos;
