@@ -7,6 +7,8 @@ mod foreign;
 mod lexer;
 mod read;
 mod spelling;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use foreign::decode;

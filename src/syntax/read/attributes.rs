@@ -26,6 +26,8 @@ pub(super) enum Place {
 
 /// Front ends put these on every function, and no target reads them.
 const IDLE_STRINGS: &[&str] = &[
+    "alloc-family",
+    "alloc-variant-zeroed",
     "min-legal-vector-width",
     "no-trapping-math",
     "probe-stack",

@@ -2,8 +2,8 @@
 
 use super::Reader;
 use crate::diagnostic::{Problem, Result};
-use crate::ir::{Attributes, Compound, Constant, Flags, Opcode, Operand, Predicate, Traits, Type, TypeKind, op};
-use crate::syntax::lexer::Kind;
+use crate::ir::{Attributes, Compound, Constant, Flags, Opcode, Operand, Predicate, Type, TypeKind, op};
+use crate::syntax::lexer::{Kind, Token};
 use crate::syntax::spelling::{LLVM_FLAGS, flags_allowed, is_binary, is_cast, is_data};
 
 impl Reader<'_> {
@@ -229,12 +229,7 @@ impl Reader<'_> {
     }
 
     /// Appends the lanes of a mask, each as an `Imm`.
-    pub(super) fn shuffle_mask(
-        &self,
-        mask: Operand,
-        at: crate::syntax::lexer::Token,
-        sources: &mut Vec<Operand>,
-    ) -> Result<()> {
+    pub(super) fn shuffle_mask(&self, mask: Operand, at: Token, sources: &mut Vec<Operand>) -> Result<()> {
         let malformed = || self.error_at(at, "the mask of a `shufflevector` must be a constant vector of `i32`");
         let ty = mask.constant_type().filter(|ty| ty.is_vector() && ty.element() == Type::I32).ok_or_else(malformed)?;
         for lane in 0..ty.lanes() {
@@ -250,7 +245,6 @@ impl Reader<'_> {
 
 /// The operations that LLVM has at some time allowed in constants.
 fn is_expression(opcode: Opcode) -> bool {
-    debug_assert!(op::ROWS[usize::from(opcode.0)].traits.contains(Traits::KEYWORD));
     is_cast(opcode)
         || is_binary(opcode)
         || matches!(opcode, op::GEP | op::ICMP | op::FCMP | op::SELECT | op::FNEG)

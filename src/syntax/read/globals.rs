@@ -12,6 +12,8 @@ use crate::ir::{
 use crate::syntax::lexer::{Kind, Token};
 use crate::syntax::spelling::is_data;
 
+const MOST_WARNINGS: usize = 20;
+
 /// A function whose body is still to be read.
 pub(super) struct Definition<'a> {
     pub global: GlobalId,
@@ -41,6 +43,10 @@ impl<'a> Reader<'a> {
                 self.header[id] = Global { name: self.header[id].name.clone(), ..global };
             }
         }
+        // A function that is declared and later defined stands where its body does.
+        let mut order = std::mem::take(&mut self.header.order);
+        order.sort_by_key(|&id| self.header[id].location);
+        self.header.order = order;
         Ok(definitions)
     }
 
@@ -66,8 +72,6 @@ impl<'a> Reader<'a> {
             Some(_) if declared => Ok(None),
             Some(false) if item.kind == ItemKind::Function => {
                 self.header[earlier].kind = kind;
-                self.header.order.retain(|&other| other != earlier);
-                self.header.order.push(earlier);
                 Ok(Some(earlier))
             }
             _ => Err(self.defined_twice(name)),
@@ -97,7 +101,9 @@ impl<'a> Reader<'a> {
                 GlobalKind::Variable(Variable { ty, ..Variable::default() })
             }
         };
-        if !text.starts_with("llvm.") {
+        if self.warnings.len() >= MOST_WARNINGS {
+            self.warn_once(name.location(), "this and more globals are not declared");
+        } else if !text.starts_with("llvm.") {
             let spelled = self.spelled(name);
             let message = format!("`{spelled}` is not declared; it is taken to be defined in another module");
             self.warnings.push(*Problem::warning(name.location(), message).with_length(spelled.len()));

@@ -1,6 +1,7 @@
 //! The instructions of LLVM IR. Whether their operands' types suit them is left to the verifier.
 
 use super::body::Body;
+use super::types::vector_of;
 use crate::diagnostic::Result;
 use crate::ir::{Attributes, Flags, Opcode, Operand, Type, op};
 use crate::syntax::lexer::Kind;
@@ -152,7 +153,7 @@ impl Body<'_, '_> {
         while self.another_operand() {
             let index = self.typed_source()?;
             if index.is_vector() && ty.is_pointer() {
-                ty = index.with_element(ty);
+                ty = vector_of(ty, index.lanes().into(), self.reader.location())?;
             }
         }
         Ok(ty)
@@ -165,7 +166,7 @@ impl Body<'_, '_> {
         let (at, ty) = (self.reader.token(), self.reader.ty()?);
         let mask = self.operand(ty)?;
         self.reader.shuffle_mask(mask, at, &mut self.locals.sources)?;
-        Ok(if vector.is_vector() { vector.vector(ty.lanes()) } else { vector })
+        if vector.is_vector() { vector_of(vector.element(), ty.lanes().into(), at.location()) } else { Ok(vector) }
     }
 
     /// The indices of `extractvalue` and `insertvalue`. Gives the type that they lead to.

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Reader;
 use crate::diagnostic::Result;
 use crate::ir::{Constant, Global, Metadata, MetadataId, Operand, Type};
+use crate::limits;
 use crate::syntax::lexer::{Kind, Token};
 use crate::syntax::spelling::as_number;
 
@@ -20,8 +21,8 @@ pub(super) struct Nodes {
     /// Where the `{` of each numbered tuple is; `None` for the specialised nodes of debug information.
     tuples: FxHashMap<u32, Option<u32>>,
     ids: FxHashMap<u32, MetadataId>,
-    /// Tuples that are wanted but not read yet.
-    unread: Vec<(MetadataId, u32)>,
+    /// Tuples that are wanted but not read yet, each with its place and the number of tuples that it is written in.
+    unread: Vec<(MetadataId, u32, u64)>,
 }
 
 impl Reader<'_> {
@@ -68,12 +69,15 @@ impl Reader<'_> {
         }
         let id = MetadataId::new(index);
         self.nodes.ids.extend(number.map(|number| (number, id)));
-        self.nodes.unread.push((id, start));
+        let depth = if inline.is_some() { self.depth + 1 } else { 0 };
+        limits::NESTING.check(depth, token.location())?;
+        self.nodes.unread.push((id, start, depth));
         Ok(Some(id))
     }
 
     pub(super) fn wanted_nodes(&mut self) -> Result<()> {
-        while let Some((id, start)) = self.nodes.unread.pop() {
+        while let Some((id, start, depth)) = self.nodes.unread.pop() {
+            self.depth = depth;
             self.lexer.seek(start);
             self.expect(b'{')?;
             let mut members = Vec::new();
@@ -82,13 +86,13 @@ impl Reader<'_> {
             }
             self.header.metadata[id] = members;
         }
+        self.depth = 0;
         Ok(())
     }
 
     fn node_member(&mut self) -> Result<Metadata> {
         Ok(match self.kind() {
             Kind::Metadata if self.token().quoted => Metadata::String(self.next().name().into()),
-            // A tuple within a tuple is skipped once for each level around it.
             Kind::Metadata => self.want_node()?.map_or(Metadata::Null, Metadata::Node),
             _ if self.eat_word("null") => Metadata::Null,
             _ => {

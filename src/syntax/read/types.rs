@@ -235,10 +235,7 @@ impl<'a> Reader<'a> {
         if lanes == 0 || !(element.is_int() || element.is_float() || element.is_pointer()) {
             return Err(Problem::error(location, "a vector holds one or more integers, floats or pointers"));
         }
-        limits::VECTOR_LANES.check(lanes, location)?;
-        let element_bits = if element.is_pointer() { 64 } else { element.bits() };
-        limits::VECTOR_WIDTH.check(lanes * u64::from(element_bits), location)?;
-        Ok(element.vector(lanes as u32))
+        vector_of(element, lanes, location)
     }
 
     fn array_type(&mut self) -> Result<Type> {
@@ -279,8 +276,9 @@ impl<'a> Reader<'a> {
 
     pub(super) fn intern(&mut self, compound: Compound, location: Location) -> Result<Type> {
         let ty = self.header.intern_type(compound);
-        for (_, compound) in self.header.types.iter().skip(self.types.measures.len()) {
-            self.types.measures.push(self.measure_compound(compound));
+        if let (Some(index), Some(compound)) = (ty.compound_index(), self.header.types.get(ty)) {
+            self.types.measures.resize(self.header.types.iter().len(), Measure::default());
+            self.types.measures[index] = self.measure_compound(compound);
         }
         limits::NESTING.check(self.measure(ty).depth, location)?;
         limits::TYPE_SIZE.check(self.header.size_of(ty), location)?;
@@ -318,4 +316,12 @@ impl<'a> Reader<'a> {
     pub(super) fn type_name(&self, ty: Type) -> String {
         format!("`{}`", crate::syntax::print_type(&self.header, ty))
     }
+}
+
+/// A vector type, if it is within the limits.
+pub(super) fn vector_of(element: Type, lanes: u64, location: Location) -> Result<Type> {
+    limits::VECTOR_LANES.check(lanes, location)?;
+    let element_bits = if element.is_pointer() { 64 } else { element.bits() };
+    limits::VECTOR_WIDTH.check(lanes * u64::from(element_bits), location)?;
+    Ok(element.vector(lanes as u32))
 }
