@@ -75,6 +75,8 @@ pub(super) struct Element {
     pub signed: bool,
 }
 
+const LONGEST_LIST: usize = 1 << 20;
+
 const FLOATS: [(&str, Type); 4] = [("f16", Type::F16), ("bf16", Type::BF16), ("f32", Type::F32), ("f64", Type::F64)];
 
 impl Element {
@@ -136,6 +138,7 @@ impl Launch {
 
     /// A plain call, with arguments such as `3,-4,1.5` that take the types of the parameters. A list in brackets, such
     /// as `[1,2,3]`, is a buffer of `i32`, of `f32` if it has a fraction in it, or of the type before it: `u8[1,2]`.
+    /// In a list, `0*64` is 64 zeros.
     pub(crate) fn call(module: &Module, entry: &str, arguments: &str) -> Result<Launch> {
         let mut launch = Launch { entry: entry.to_owned(), ..Launch::default() };
         let parameters = &module.header.prototype(launch.function(module)?).signature.parameters;
@@ -149,7 +152,17 @@ impl Launch {
             launch.args.push(match text.strip_suffix(']').and_then(|text| text.split_once('[')) {
                 Some((ty, list)) => {
                     let guess = if list.contains('.') { "f32" } else { "i32" };
-                    let buffer = Some(list.split_terminator(',').map(number).collect());
+                    let mut buffer = Vec::new();
+                    for item in list.split_terminator(',') {
+                        let (item, count) = item.split_once('*').unwrap_or((item, "1"));
+                        match count.trim().parse::<usize>() {
+                            Ok(count) if count.saturating_add(buffer.len()) <= LONGEST_LIST => {
+                                buffer.resize(buffer.len() + count, number(item));
+                            }
+                            _ => return refuse(format!("`{count}` is not a count of at most {LONGEST_LIST}")),
+                        }
+                    }
+                    let buffer = Some(buffer);
                     Argument { ty: if ty.is_empty() { guess } else { ty.trim() }.to_owned(), value: None, buffer }
                 }
                 None => {

@@ -39,7 +39,9 @@ impl List {
 
     /// Where an argument lies that comes at `next` or after, and where the one after it may.
     fn place(&self, header: &Header, ty: Type, next: u64) -> (u64, u64) {
-        let start = header.align_of(ty).round_up(next);
+        // What takes a register pair on Hexagon is aligned like one.
+        let is_pair = self.architecture == "hexagon" && (5..=8).contains(&header.size_of(ty));
+        let start = if is_pair { Align::natural(8) } else { header.align_of(ty) }.round_up(next);
         (start, Align::natural(self.slot).round_up(start.saturating_add(header.size_of(ty))))
     }
 }
