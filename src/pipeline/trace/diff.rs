@@ -134,7 +134,11 @@ fn find_partners(before: &[Line], after: &[Line], renumbered: bool) -> Vec<Optio
         }
     }
     let mut partners = Vec::with_capacity(after.len());
-    for line in after {
+    // In LLVM IR a function's first line is also the instruction that defines its arguments. Later it is not.
+    if let ([old @ Line { id: Some(_), .. }, ..], [Line { id: None, .. }, ..]) = (before, after) {
+        partners.push(waiting.remove(&old.identity()).map(|_| 0));
+    }
+    for line in &after[partners.len()..] {
         let identity = match line.identity() {
             Identity::Label(block) => Identity::Label(old_blocks.get(&block).copied().unwrap_or(block)),
             identity => identity,
