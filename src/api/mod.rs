@@ -6,7 +6,7 @@ mod walk;
 
 use serde::Serialize;
 
-pub(crate) use open::open;
+pub(crate) use open::{open, open_to_run};
 pub use report::{Diagnostic, Error, Severity};
 pub use walk::{Step, Trace};
 
@@ -86,6 +86,7 @@ pub struct RunOutput {
 
 /// Interprets the code after the last pass, or after that of [`Options::stop_after`]. `launch` is the JSON that
 /// `stairwell run --launch` takes. A fault, such as an access out of bounds, is an error at its line.
+/// Where neither the options nor the input name a target, it runs the input itself.
 ///
 /// ```
 /// use stairwell::{Number, Options, run};
@@ -97,7 +98,7 @@ pub struct RunOutput {
 /// # Ok::<(), stairwell::Error>(())
 /// ```
 pub fn run(text: &str, launch: &str, options: &Options) -> Result<RunOutput, Error> {
-    let mut driver = open(text, options).map_err(|error| refuse(text, &error, &[]))?;
+    let mut driver = open_to_run(text, options).map_err(|error| refuse(text, &error, &[]))?;
     let mut interpret = || {
         let launch = Launch::from_json(launch.as_bytes())?;
         driver.run_to(driver.schedule.stages.len())?;

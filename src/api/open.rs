@@ -11,7 +11,28 @@ use crate::targets;
 const DEFAULT_LEVEL: u8 = 2;
 
 pub fn open(text: &str, options: &Options) -> Result<Driver> {
-    let parsed = syntax::parse(text, &|stamp| Ok(stamped_target(stamp, options)?.instruction_set()))?;
+    schedule(text, read(text, options)?, options)
+}
+
+/// For the interpreter, which needs no target to run LLVM IR: where none is named, no pass is scheduled.
+pub fn open_to_run(text: &str, options: &Options) -> Result<Driver> {
+    let parsed = read(text, options)?;
+    if parsed.stamp.is_some() || has_target(&parsed.module, options) || options.stop_after.is_some() {
+        return schedule(text, parsed, options);
+    }
+    let any = targets::variants().next().map(|(_, variant)| variant.name.to_owned());
+    schedule(text, parsed, &Options { triple: any, stop_before: Some("retarget".to_owned()), ..options.clone() })
+}
+
+fn read(text: &str, options: &Options) -> Result<Parsed> {
+    syntax::parse(text, &|stamp| Ok(stamped_target(stamp, options)?.instruction_set()))
+}
+
+fn has_target(module: &Module, options: &Options) -> bool {
+    options.triple.is_some() || options.architecture.is_some() || targets::family_of(&module.header.triple).is_some()
+}
+
+fn schedule(text: &str, parsed: Parsed, options: &Options) -> Result<Driver> {
     let Parsed { module, mut warnings, stamp } = parsed;
     let target = match &stamp {
         Some(stamp) => stamped_target(stamp, options)?,
@@ -40,7 +61,7 @@ fn same_family(first: &str, second: &str) -> bool {
 
 fn chosen_target(text: &str, module: &Module, options: &Options) -> Result<Arc<dyn Target>> {
     let triple = chosen_triple(options, &module.header.triple);
-    if options.triple.is_none() && options.architecture.is_none() && targets::family_of(&triple).is_none() {
+    if !has_target(module, options) {
         return Err(no_target(text, &triple));
     }
     let cpu = options.cpu.as_deref().or_else(|| stated_cpu(&module.header, &triple)).unwrap_or("");

@@ -10,6 +10,7 @@ mod run;
 
 pub use console::Host;
 
+use crate::api;
 use crate::diagnostic::{Location, Problem, Result, Severity};
 use console::Console;
 use flags::{Flags, Mode};
@@ -55,7 +56,9 @@ fn dispatch(flags: &Flags, console: &mut Console) -> Result<()> {
         path => console.read_input(path.unwrap_or("-"))?,
     };
     let started = console.clock()();
-    let mut driver = crate::api::open(&text, &options)?;
+    let needs_passes = flags.is_set("check-passes") || flags.value("at").is_some_and(|pass| pass != "input");
+    let open = if flags.mode == Mode::Run && !needs_passes { api::open_to_run } else { api::open };
+    let mut driver = open(&text, &options)?;
     let reading_time = console.clock()() - started;
     console.warnings.append(&mut driver.warnings);
     driver.parallel = console.host.start_threads(flags.threads()?);
