@@ -59,7 +59,6 @@ instructions! {
     OpLogicalAnd "b=bb" [COMMUTATIVE] "" "True if both are." => like(Op::LogicalAnd, op::AND);
     OpLogicalOr "b=bb" [COMMUTATIVE] "" "True if either is." => like(Op::LogicalOr, op::OR);
     OpLogicalNotEqual "b=bb" [COMMUTATIVE] "" "True if the truth values differ." => like(Op::LogicalNotEqual, op::XOR);
-    OpLogicalEqual "b=bb" [COMMUTATIVE] "" "True if the truth values are the same." => own(Op::LogicalEqual);
     OpSelect "v=bvv" [] "" "Takes the first value where the condition holds, else the second." => like(Op::Select, op::SELECT);
     OpAny "b=b" [] "" "True if any lane is." => like(Op::Any, op::REDUCE_OR);
     OpAll "b=b" [] "" "True if every lane is." => like(Op::All, op::REDUCE_AND);
@@ -162,7 +161,6 @@ pub static COMPARISONS: &[(Predicate, Opcode)] = &[
     (Predicate::F_ULE, OpFUnordLessThanEqual),
     (Predicate::F_ORD, OpOrdered),
     (Predicate::F_UNO, OpUnordered),
-    (Predicate::EQ, OpLogicalEqual),
 ];
 
 pub static ATOMIC_UPDATES: &[(RmwOp, Opcode)] = &[

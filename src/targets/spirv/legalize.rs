@@ -43,13 +43,10 @@ impl Lowering for Spirv {
                 access => expand_unless(!is_truth(access)),
             },
             op::SWITCH => widen_if(is_truth(source(0))),
-            op::ICMP => {
-                widen_if(is_truth(source(1)) && function.source(inst, 0).predicate().is_some_and(|p| !p.is_equality()))
-            }
             op::BITCAST => expand_unless(ty == source(0) || !is_truth(ty) && !is_truth(source(0))),
             op::REDUCE_AND | op::REDUCE_OR => expand_unless(is_truth(ty)),
             op::ARGUMENTS | op::PHI | op::COPY | op::IMPLICIT_DEF | op::FREEZE | op::SELECT | op::CALL => Action::Legal,
-            op::AND | op::OR | op::XOR | op::FCMP | op::CMPXCHG | op::ATOMICRMW => Action::Legal,
+            op::AND | op::OR | op::XOR | op::ICMP | op::FCMP | op::CMPXCHG | op::ATOMICRMW => Action::Legal,
             op::TRUNC | op::ZEXT | op::SEXT | op::ANYEXT | op::FPTRUNC | op::FPEXT => Action::Legal,
             op::ZEXTLOAD | op::SEXTLOAD | op::FENCE | op::TRAP | op::DEBUGTRAP => Action::Legal,
             op::STACKSAVE | op::STACKRESTORE | op::LIFETIME_START | op::LIFETIME_END => Action::Legal,
@@ -60,6 +57,7 @@ impl Lowering for Spirv {
             op::FSHL | op::FSHR => {
                 expand_unless(!self.is_vulkan && function.source(inst, 0) == function.source(inst, 1))
             }
+            op::BSWAP => expand_unless(!self.is_vulkan && is_plain_leaf(self, Type::I8.vector(ty.bits() / 8))),
             op::CTPOP => expand_unless(!self.is_vulkan || ty.element() == Type::I32),
             op::CTLZ | op::CTTZ if self.is_vulkan => expand_unless(ty.element() == Type::I32),
             op::BITREVERSE if self.is_vulkan => expand_unless(ty.element() == Type::I32),

@@ -59,6 +59,7 @@ const fn before(first: &'static str, then: &'static str, reason: &'static str) -
 }
 
 static CONSTRAINTS: &[Constraint] = &[
+    before("spirv-whole-objects", "lower-aggr-copies", "A loop over bytes no longer shows that it moves one object."),
     before(
         "spirv-entry-points",
         "spirv-pointee-types",
@@ -125,12 +126,14 @@ impl Target for Spirv {
         if self.is_vulkan {
             all.extend(prepare::preparation_without_generic_pointers());
         } else {
+            all.push(passes::PRINTF);
             all.extend(prepare::preparation());
             all.push(prepare::INFER_ADDRESS_SPACES);
         }
         all.extend([
             prepare::EARLY_CSE,
             prepare::DCE,
+            passes::WHOLE_OBJECTS,
             prepare::LOWER_AGGR_COPIES,
             prepare::ALLOCA_HOISTING,
             passes::ENTRY_POINTS,
@@ -167,7 +170,10 @@ impl Preparation for Spirv {
     }
 
     fn block_copies(&self) -> BlockCopies {
-        BlockCopies { widest: if self.is_vulkan { Type::I32 } else { Type::I64 }, unroll_limit: 16, keeps_large: false }
+        match self.is_vulkan {
+            true => BlockCopies { widest: Type::I32, unroll_limit: 64, keeps_large: false },
+            false => BlockCopies { widest: Type::I64, unroll_limit: 2, keeps_large: true },
+        }
     }
 
     fn has_atomic_rmw(&self, operation: RmwOp, ty: Type, _space: AddressSpace) -> bool {

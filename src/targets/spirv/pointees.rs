@@ -100,6 +100,17 @@ pub fn wanted(header: &Header, target: &Spirv, function: &Function, inst: Inst) 
     }
 }
 
+/// In LLVM IR, the type of the variable whose address a pointer is.
+pub fn variable_type(header: &Header, function: &Function, pointer: Operand) -> Option<Type> {
+    match pointer {
+        Operand::Global(_, global, 0) => Some(header[global].variable()?.ty),
+        _ => function
+            .definition(pointer)
+            .filter(|&it| function.opcode(it) == op::ALLOCA)
+            .map(|it| function.attributes(it).ty),
+    }
+}
+
 /// The type that a path of indices leads to.
 pub fn member_at(header: &Header, whole: Type, path: &[Operand]) -> Type {
     path.iter().fold(whole, |ty, index| header.types.member(ty, index.as_unsigned().unwrap_or(0)).unwrap_or(Type::I8))

@@ -3,11 +3,14 @@
 
 use super::Spirv;
 use super::instructions::*;
-use super::select::{FUNCTIONS, QUERIES, library::INTRINSICS};
+use super::select::library::{INTRINSICS, is_printf};
+use super::select::{FUNCTIONS, QUERIES};
 use super::words::{self, Set, built_in, cl, glsl};
 use crate::builtins::expand_by_name;
 use crate::interpret::{Meaning, Semantics};
-use crate::ir::{Editor, Function, Header, Inst, Keyword, Operand, Operands, Properties, Type, op};
+use crate::ir::{
+    Editor, Function, Header, Inst, Keyword, Operand, Operands, Predicate, Properties, Signature, Type, op,
+};
 
 impl Semantics for Spirv {
     fn meaning(&self, function: &Function, inst: Inst) -> Meaning {
@@ -109,12 +112,19 @@ fn extended_function(
             edit.binary(op::SUB, Operand::int(ty, 31), zeros)
         }
         (glsl::FindILsb, &[value]) => {
-            let (is_zero, zeros) = (edit.compare_int(crate::ir::Predicate::EQ, value, 0), edit.unary(op::CTTZ, value));
+            let (is_zero, zeros) = (edit.compare_int(Predicate::EQ, value, 0), edit.unary(op::CTTZ, value));
             edit.select(is_zero, Operand::int(ty, -1), zeros)
         }
         (cl::pown, &[base, power]) => {
             let power = edit.build(op::SITOFP, ty, &[power]);
             edit.binary(op::FPOW, base, power)
+        }
+        (cl::printf, _) => {
+            let (printf, _) = header.globals().find(|(_, global)| is_printf(global))?;
+            let types: Vec<Type> = arguments.iter().map(|&argument| edit.ty(argument)).collect();
+            let signature =
+                edit.intern_signature(Signature { variadic_after: Some(1), ..Signature::plain(ty, &types) });
+            edit.build(op::CALL, ty, &[&[Operand::Global(Type::PTR, printf, 0), signature], arguments].concat())
         }
         (cl::frexp, &[value, pointer]) => {
             let results = [ty, ty.with_element(Type::I32)].map(|ty| edit.new_value(ty).into());

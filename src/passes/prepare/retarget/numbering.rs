@@ -5,7 +5,7 @@ use cranelift_entity::SecondaryMap;
 use super::super::constants::{Rebuild, expression};
 use super::{CAST_TO_GENERIC, RENUMBER};
 use crate::ir::{AddressSpace, AddressSpaces, Compound, Constant, ConstantPool, GlobalId, GlobalKind, Header, Memory};
-use crate::ir::{Operand, Parameter, ParameterFlags, Signature, Type, TypeTable, op};
+use crate::ir::{Operand, Parameter, ParameterFlags, Prototype, Signature, Type, TypeTable, op};
 use crate::pipeline::ModuleEditor;
 
 const AMDGPU: AddressSpaces = AddressSpaces(&[
@@ -50,19 +50,21 @@ pub struct Renumbering {
     homes: SecondaryMap<GlobalId, AddressSpace>,
 }
 
-/// A module without a triple counts as the target's own, unless it has objects where the target allows none.
+/// A module without a triple counts as the target's own. Where space 0 is private, a variable there, or without a triple
+/// a kernel's pointer into it, shows that it is meant as flat.
 fn source_numbering(header: &Header, target: AddressSpaces) -> AddressSpaces {
-    if !header.triple.is_empty() && !header.triple.starts_with("unknown") {
-        return NUMBERINGS.iter().find(|row| header.triple.starts_with(row.0)).map_or(AddressSpaces::FLAT, |row| row.1);
-    }
+    let has_triple = !header.triple.is_empty() && !header.triple.starts_with("unknown");
+    let listed = NUMBERINGS.iter().find(|row| header.triple.starts_with(row.0));
+    let stated = if has_triple { listed.map_or(AddressSpaces::FLAT, |row| row.1) } else { target };
     let is_plain_pointer = |parameter: &Parameter| parameter.ty == Type::PTR && parameter.pointee == Type::VOID;
     let is_flat = header.globals().any(|(_, global)| match &global.kind {
-        GlobalKind::Function(prototype) => {
-            prototype.signature.convention.is_kernel() && prototype.signature.parameters.iter().any(is_plain_pointer)
+        GlobalKind::Function(Prototype { signature, .. }) => {
+            !has_triple && signature.convention.is_kernel() && signature.parameters.iter().any(is_plain_pointer)
         }
+        GlobalKind::Alias { .. } if has_triple => false,
         _ => global.space == STACK && !global.name.starts_with("llvm."),
     });
-    if is_flat && target.memory(STACK) == Some(Memory::Private) { OPENCL_WITH_FLAT_ZERO } else { target }
+    if is_flat && stated.memory(STACK) == Some(Memory::Private) { OPENCL_WITH_FLAT_ZERO } else { stated }
 }
 
 impl Renumbering {

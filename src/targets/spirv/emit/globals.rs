@@ -3,7 +3,7 @@
 use super::{Arg, Emitter, Id, Word, word};
 use crate::ir::{Align, Global, GlobalId, Keyword, Linkage, Operand, Type, Variable};
 use crate::targets::spirv::Extension;
-use crate::targets::spirv::types::{CONSTANT, INPUT, SHARED};
+use crate::targets::spirv::types::{CONSTANT, GENERIC, INPUT, PRIVATE, SHARED};
 use crate::targets::spirv::words::{self, Set, built_in};
 
 impl Emitter<'_> {
@@ -42,6 +42,9 @@ impl Emitter<'_> {
 
     fn declare_variable(&mut self, id: GlobalId, variable: &Variable) {
         let global = &self.header[id];
+        if matches!(global.space, PRIVATE | GENERIC) {
+            self.refuse(format!("`@{}` cannot lie in address space {}; global memory is 1", global.name, global.space));
+        }
         let class = self.storage_class(global.space);
         let type_id = self.pointing_type_id(Type::pointer(global.space), variable.ty);
         let mut args = vec![Arg::Word(class)];

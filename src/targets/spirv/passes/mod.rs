@@ -6,6 +6,8 @@ mod module_layout;
 mod plain_types;
 mod pointee_types;
 mod pointer_casts;
+mod printf;
+mod whole_objects;
 
 pub use combiner::COMBINER;
 pub use entry_points::ENTRY_POINTS;
@@ -13,3 +15,5 @@ pub use module_layout::MODULE_LAYOUT;
 pub use plain_types::PLAIN_TYPES;
 pub use pointee_types::POINTEE_TYPES;
 pub use pointer_casts::POINTER_CASTS;
+pub use printf::PRINTF;
+pub use whole_objects::WHOLE_OBJECTS;

@@ -21,7 +21,7 @@ use crate::ir::{Attributes, Editor, Flags, Function, GlobalId, Header, Inst, Met
 use crate::ir::{TypeKind, Value, decline, explain, op};
 use crate::pipeline::{Context, ModuleEditor, Pass, Plan, Rule};
 use crate::targets::spirv::Spirv;
-use crate::targets::spirv::pointees::{METADATA, constant_offset, member_at, of_parameter, path_to};
+use crate::targets::spirv::pointees::{METADATA, constant_offset, member_at, of_parameter, path_to, variable_type};
 use crate::targets::spirv::types::{Fit, fit};
 
 pub const POINTEE_TYPES: Pass = Pass {
@@ -111,16 +111,6 @@ fn passed_variables(module: &ModuleEditor) -> FxHashMap<(GlobalId, usize), Type>
         }
     }
     passed
-}
-
-fn variable_type(header: &Header, function: &Function, pointer: Operand) -> Option<Type> {
-    match pointer {
-        Operand::Global(_, global, 0) => Some(header[global].variable()?.ty),
-        _ => function
-            .definition(pointer)
-            .filter(|&it| function.opcode(it) == op::ALLOCA)
-            .map(|it| function.attributes(it).ty),
-    }
 }
 
 fn record(module: &mut ModuleEditor, function: &Function, pointees: Vec<Option<Type>>) {

@@ -2,7 +2,7 @@
 //! own, and no conversion to or from a number.
 
 use super::{is_truth, refuse, splat, target};
-use crate::ir::{Editor, Inst, Opcode, Operand, Predicate, Type, TypeKind, op};
+use crate::ir::{Editor, Inst, Operand, Predicate, Type, TypeKind, op};
 use crate::pipeline::{Context, Rule};
 use crate::targets::spirv::instructions::*;
 
@@ -15,7 +15,7 @@ pub const RULES: &[Rule] = &[
     ),
     Rule::lowering(
         "spirv-truth-to-number",
-        &[op::ZEXT, op::SEXT, op::ANYEXT, op::UITOFP, op::SITOFP],
+        &[op::ZEXT, op::SEXT, op::ANYEXT],
         truth_to_number,
         "SPIR-V cannot convert a truth value, so it selects one of two constants.",
     ),
@@ -80,8 +80,7 @@ fn logical(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
 
 fn truth_to_number(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
     let (truth, ty) = (edit.source(inst, 0), edit.result_type(inst));
-    let number = if matches!(edit.opcode(inst), op::SEXT | op::SITOFP) { -1 } else { 1 };
-    let if_true = if ty.kind() == TypeKind::Int { Operand::int(ty, number) } else { Operand::float(ty, number as f64) };
+    let if_true = Operand::int(ty, if edit.opcode(inst) == op::SEXT { -1 } else { 1 });
     is_truth(edit.ty(truth)).then(|| edit.rewrite(inst, OpSelect, &[truth, if_true, Operand::zero(ty)]))
 }
 
@@ -126,11 +125,7 @@ fn ordered_in_shader(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> 
 fn compare(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
     let [predicate, left, right] = edit.unpack(inst)?;
     let predicate = predicate.predicate()?;
-    let opcode: Opcode = match is_truth(edit.ty(left)) {
-        true if predicate == Predicate::EQ => OpLogicalEqual,
-        true => OpLogicalNotEqual,
-        false => COMPARISONS.iter().find(|row| row.0 == predicate)?.1,
-    };
+    let opcode = COMPARISONS.iter().find(|row| row.0 == predicate)?.1;
     let size_type = target(cx).size_type();
     let operands = [left, right].map(|operand| match operand {
         _ if !edit.ty(operand).is_pointer() => operand,

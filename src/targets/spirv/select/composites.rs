@@ -1,6 +1,6 @@
 //! Vectors and aggregates.
 
-use crate::ir::{Constant, Editor, Inst, Operand, Operands, op};
+use crate::ir::{Constant, Editor, Inst, Operand, Operands, Type, op};
 use crate::pipeline::{Context, Rule};
 use crate::targets::spirv::instructions::*;
 
@@ -28,6 +28,12 @@ pub const RULES: &[Rule] = &[
         &[op::INSERT_VALUE],
         insert_member,
         "`OpCompositeInsert` takes the new member first.",
+    ),
+    Rule::lowering(
+        "spirv-swap-bytes",
+        &[op::BSWAP],
+        swap_bytes,
+        "The bytes are put in reverse as the lanes of a vector.",
     ),
 ];
 
@@ -68,5 +74,16 @@ fn insert_member(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
     let mut sources = Operands::from_slice(edit.sources(inst));
     sources.swap(0, 1);
     edit.rewrite(inst, OpCompositeInsert, &sources);
+    Some(())
+}
+
+fn swap_bytes(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
+    let ty = edit.result_type(inst);
+    let bytes = edit.build(OpBitcast, Type::I8.vector(ty.bits() / 8), &[edit.source(inst, 0)]);
+    let size = ty.element_bits() / 8;
+    let picks = (0..ty.bits() / 8).map(|byte| Operand::Imm((byte ^ (size - 1)).into()));
+    let sources: Operands = [bytes, bytes].into_iter().chain(picks).collect();
+    let reversed = edit.build(OpVectorShuffle, edit.ty(bytes), &sources);
+    edit.rewrite(inst, OpBitcast, &[reversed]);
     Some(())
 }

@@ -3,8 +3,8 @@
 
 use super::work_items::named_query;
 use super::{calling, resize, splat, target};
-use crate::builtins::{Builtin, Family, demangle, without_type_suffix};
-use crate::ir::{Attributes, Editor, Flags, Inst, Keyword, Operand, Operands, Type, TypeKind, op};
+use crate::builtins::{Builtin, Family, callee, demangle, without_type_suffix};
+use crate::ir::{Attributes, Editor, Flags, Global, Inst, Keyword, Operand, Operands, Signature, Type, TypeKind, op};
 use crate::pipeline::{Context, Rule};
 use crate::targets::spirv::Spirv;
 use crate::targets::spirv::instructions::*;
@@ -195,14 +195,18 @@ fn vector_access(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
     finish(edit, inst, function, &arguments, if is_half { Type::F16 } else { ty.element() })
 }
 
-/// Whether a declaration is OpenCL's `printf`, whose format lies in constant memory.
-pub fn is_printf(symbol: &str, format: Type) -> bool {
-    let name = demangle(symbol).map_or(symbol, |mangled| mangled.name);
-    matches!(name, "printf" | "__spirv_ocl_printf") && format == Type::pointer(CONSTANT)
+/// Whether a global declares `printf`, under any of its names.
+pub fn is_printf(global: &Global) -> bool {
+    let name = demangle(&global.name).map_or(&*global.name, |mangled| mangled.name);
+    let signature = global.prototype().filter(|prototype| !prototype.defined).map(|prototype| &prototype.signature);
+    let has_format = |signature: &Signature| signature.parameters.first().is_some_and(|format| format.ty.is_pointer());
+    matches!(name, "printf" | "__spirv_ocl_printf")
+        && signature.is_some_and(|it| has_format(it) && it.result.ty == Type::I32)
 }
 
 fn printf(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
-    let call = Call::read(edit, cx, inst).filter(|call| call.ty == Type::I32 && !target(cx).is_vulkan)?;
-    is_printf(call.symbol, edit.ty(*call.arguments.first()?)).then_some(())?;
+    callee(edit, inst).filter(|&callee| is_printf(&cx.header[callee]) && !target(cx).is_vulkan)?;
+    let call = Call::read(edit, cx, inst).filter(|call| call.ty == Type::I32)?;
+    (edit.ty(*call.arguments.first()?) == Type::pointer(CONSTANT)).then_some(())?;
     finish(edit, inst, cl::printf, &call.arguments, Type::I8)
 }
