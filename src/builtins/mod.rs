@@ -15,6 +15,7 @@ mod work_items;
 pub use by_name::expand_by_name;
 pub use mangling::{Mangled, MangledParameter, demangle};
 pub use names::without_type_suffix;
+pub use shapes::fits;
 
 use crate::analysis::alias::origin;
 use crate::ir::{Attributes, Editor, Flags, Function, GlobalId, Header, Inst, Opcode, Operand, Operands, Type, op};

@@ -1,25 +1,33 @@
 //! The passes on LLVM IR that name no target.
 
+mod alloca_hoisting;
+mod copies;
+mod arithmetic;
+mod atomics;
+mod variadics;
+mod intrinsics;
+mod emit;
+mod flow;
 mod constants;
 mod dce;
 mod retarget;
 mod unreachable;
 
+pub use alloca_hoisting::{ALLOCA_HOISTING};
+pub use copies::{LOWER_AGGR_COPIES};
+pub use arithmetic::{EXPAND_ARITHMETIC};
+pub use atomics::{ATOMIC_EXPAND};
+pub use variadics::{EXPAND_VARIADICS};
+pub use intrinsics::{EXPAND_INTRINSICS};
 pub use dce::DCE;
 pub use retarget::RETARGET;
 pub use unreachable::{UNREACHABLE_BLOCK_ELIM, fold_to_constant};
 
 use crate::pipeline::Pass;
 
-pub const EXPAND_INTRINSICS: Pass = Pass { id: "expand-intrinsics", ..Pass::REQUIRED };
-pub const EXPAND_VARIADICS: Pass = Pass { id: "expand-variadics", ..Pass::REQUIRED };
-pub const ATOMIC_EXPAND: Pass = Pass { id: "atomic-expand", ..Pass::REQUIRED };
-pub const EXPAND_ARITHMETIC: Pass = Pass { id: "expand-arithmetic", ..Pass::REQUIRED };
 pub const MEM2REG: Pass = Pass { id: "mem2reg", ..Pass::OPTIONAL };
 pub const INFER_ADDRESS_SPACES: Pass = Pass { id: "infer-address-spaces", ..Pass::OPTIONAL };
 pub const INLINE_GENERIC_CALLS: Pass = Pass { id: "inline-generic-calls", ..Pass::REQUIRED };
-pub const LOWER_AGGR_COPIES: Pass = Pass { id: "lower-aggr-copies", ..Pass::REQUIRED };
-pub const ALLOCA_HOISTING: Pass = Pass { id: "alloca-hoisting", ..Pass::REQUIRED };
 pub const SEPARATE_CONST_OFFSET: Pass = Pass { id: "separate-const-offset-from-gep", ..Pass::OPTIONAL };
 pub const EARLY_CSE: Pass = Pass { id: "early-cse", ..Pass::OPTIONAL };
 pub const GVN: Pass = Pass { id: "gvn", ..Pass::OPTIONAL };

@@ -1,11 +1,12 @@
 //! Renumbers the address spaces of one function.
 
 use super::super::constants::Rebuild;
+use super::super::emit::copy_by_value;
 use super::numbering::Renumbering;
 use super::{CAST_TO_GENERIC, RENUMBER};
 use crate::analysis::alias::{address_of, origin};
 use crate::builtins::callee;
-use crate::ir::{Align, Attributes, Editor, Inst, Operand, Parameter, ParameterFlags, Type, Value, explain, op};
+use crate::ir::{Attributes, Editor, Inst, Operand, Parameter, ParameterFlags, Type, Value, explain, op};
 use crate::pipeline::Context;
 
 pub fn renumber(edit: &mut Editor, cx: &Context, renumbering: &Renumbering, insts: &[Inst]) {
@@ -134,21 +135,5 @@ fn copy_to_stack(edit: &mut Editor, cx: &Context, call: Inst, original: Operand,
     {
         return object;
     }
-    let (ty, entry) = (parameter.pointee, edit.entry());
-    let align: Align = parameter.align.or(cx.header.align_of(ty));
-    let object = Attributes { ty, align, ..Attributes::default() };
-    let copy = edit.at_start(entry).derive_from(call).build_with(
-        op::ALLOCA,
-        parameter.ty,
-        &[Operand::int(Type::I32, 1)],
-        object,
-    );
-    let size = Operand::Const(Type::I64, cx.header.size_of(ty));
-    edit.before(call).emit_with(
-        op::MEMCPY,
-        &[],
-        &[copy, original, size],
-        Attributes { align, ..Attributes::default() },
-    );
-    copy
+    copy_by_value(edit, cx.header, call, original, parameter)
 }
