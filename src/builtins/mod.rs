@@ -14,7 +14,7 @@ mod work_items;
 
 pub use by_name::expand_by_name;
 pub use mangling::{Mangled, MangledParameter, demangle};
-pub use names::without_type_suffix;
+pub use names::{query_in_variable, without_type_suffix};
 pub use shapes::fits;
 
 use crate::analysis::alias::origin;
@@ -93,7 +93,8 @@ impl<'a> Builtin<'a> {
     /// The built-in that a global declares. A function that the module defines is never one.
     pub fn of(header: &'a Header, global: GlobalId) -> Option<Builtin<'a>> {
         if header[global].variable().is_some() && header[global].is_declaration() {
-            let (name, opcode) = names::query_in_variable(&header[global].name)?;
+            let (name, opcode) =
+                (header[global].name.strip_prefix("__spirv_")?, query_in_variable(&header[global].name)?);
             let recipe = Recipe { meaning: Meaning::Variable(opcode), signed: false, approximate: false };
             return Some(Builtin { family: Family::Spirv, name, opcode: Some(opcode), recipe });
         }

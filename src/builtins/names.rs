@@ -170,9 +170,9 @@ fn special_register(name: &str) -> Option<Meaning> {
 }
 
 /// The query that a `__spirv_BuiltIn…` variable holds, one lane for each dimension.
-pub(super) fn query_in_variable(symbol: &str) -> Option<(&str, Opcode)> {
+pub fn query_in_variable(symbol: &str) -> Option<Opcode> {
     let name = symbol.strip_prefix("__spirv_")?;
-    if let Query(opcode, _) = find(&[SPIRV], name)? { Some((name, opcode)) } else { None }
+    if let Query(opcode, _) = find(&[SPIRV], name)? { Some(opcode) } else { None }
 }
 
 /// Drops the `.v4f32` and `.p1` that tell the overloads of an intrinsic apart.

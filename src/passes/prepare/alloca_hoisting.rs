@@ -22,7 +22,8 @@ pub const ALLOCA_HOISTING: Pass = Pass {
     ..Pass::REQUIRED
 };
 
-const HOIST_ALLOCA: Rule = Rule::essential("hoist-alloca", "An object of a fixed size can have a fixed place in the frame.");
+const HOIST_ALLOCA: Rule =
+    Rule::essential("hoist-alloca", "An object of a fixed size can have a fixed place in the frame.");
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let entry = edit.entry();
@@ -36,11 +37,22 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         let object = edit.defs(alloca)[0];
         let is_captured = matches!(aliases.object(edit, object), Object::Stack { captured: true, .. });
         if is_captured && loops.depth(edit.block_of(alloca)) > 0 {
-            decline!(edit, HOIST_ALLOCA.id, alloca, "each trip of the loop makes a new {}, and an earlier one may still be in use", edit.show(object));
+            decline!(
+                edit,
+                HOIST_ALLOCA.id,
+                alloca,
+                "each trip of the loop makes a new {}, and an earlier one may still be in use",
+                edit.show(object)
+            );
             continue;
         }
         edit.at_end(entry).derive_from(alloca).move_here(alloca);
-        explain!(edit, HOIST_ALLOCA.id, "{} has a fixed size, so it can have a fixed place in the frame", edit.show(object));
+        explain!(
+            edit,
+            HOIST_ALLOCA.id,
+            "{} has a fixed size, so it can have a fixed place in the frame",
+            edit.show(object)
+        );
     }
     Ok(())
 }

@@ -25,18 +25,27 @@ pub const EXPAND_ARITHMETIC: Pass = Pass {
     ..Pass::REQUIRED
 };
 
-const LONG_DIVISION: Rule = Rule::essential("long-division", "The division is too wide for the target, so it finds one bit at a time.");
-const EXACT_REMAINDER: Rule = Rule::essential("exact-remainder", "The remainder is taken of the floats' integer significands, which is exact.");
-const WIDE_CONVERSION: Rule = Rule::essential("wide-conversion", "The integer is too wide for the target's conversions, so its bits are shifted into place.");
+const LONG_DIVISION: Rule =
+    Rule::essential("long-division", "The division is too wide for the target, so it finds one bit at a time.");
+const EXACT_REMAINDER: Rule =
+    Rule::essential("exact-remainder", "The remainder is taken of the floats' integer significands, which is exact.");
+const WIDE_CONVERSION: Rule = Rule::essential(
+    "wide-conversion",
+    "The integer is too wide for the target's conversions, so its bits are shifted into place.",
+);
 
 fn rule_for(function: &Function, cx: &Context, inst: Inst) -> Option<&'static Rule> {
     let result = || function.result_type(inst).element_bits();
     let source = || function.ty(function.source(inst, 0)).element_bits();
     match function.opcode(inst) {
         op::UDIV | op::SDIV | op::UREM | op::SREM if result() > cx.target.widest_division() => Some(&LONG_DIVISION),
-        op::FREM if result() <= 64 && !cx.target.has_exact_remainder(function.result_type(inst)) => Some(&EXACT_REMAINDER),
+        op::FREM if result() <= 64 && !cx.target.has_exact_remainder(function.result_type(inst)) => {
+            Some(&EXACT_REMAINDER)
+        }
         op::UITOFP | op::SITOFP if source() > 64 && result() <= 64 => Some(&WIDE_CONVERSION),
-        op::FPTOUI | op::FPTOSI | op::FPTOUI_SAT | op::FPTOSI_SAT if result() > 64 && source() <= 64 => Some(&WIDE_CONVERSION),
+        op::FPTOUI | op::FPTOSI | op::FPTOUI_SAT | op::FPTOSI_SAT if result() > 64 && source() <= 64 => {
+            Some(&WIDE_CONVERSION)
+        }
         _ => None,
     }
 }
@@ -83,7 +92,13 @@ fn expand(edit: &mut Editor, inst: Inst) -> Operand {
             let (is_negative, negative) = (edit.compare_int(Predicate::SLT, x, 0), edit.unary(op::FNEG, positive));
             edit.select(is_negative, negative, positive)
         }
-        _ => float_to_int(edit, x, ty, matches!(opcode, op::FPTOSI | op::FPTOSI_SAT), matches!(opcode, op::FPTOUI_SAT | op::FPTOSI_SAT)),
+        _ => float_to_int(
+            edit,
+            x,
+            ty,
+            matches!(opcode, op::FPTOSI | op::FPTOSI_SAT),
+            matches!(opcode, op::FPTOUI_SAT | op::FPTOSI_SAT),
+        ),
     }
 }
 
@@ -103,13 +118,18 @@ fn negate_if(edit: &mut Editor, x: Operand, sign: Operand) -> Operand {
 fn divide(edit: &mut Editor, inst: Inst, x: Operand, y: Operand) -> [Operand; 2] {
     let ty = edit.ty(x);
     if let Some(power) = y.as_unsigned().filter(|y| y.is_power_of_two()) {
-        return [edit.binary_int(op::LSHR, x, power.ilog2().into()), edit.binary(op::AND, x, Operand::Const(ty, power - 1))];
+        return [
+            edit.binary_int(op::LSHR, x, power.ilog2().into()),
+            edit.binary(op::AND, x, Operand::Const(ty, power - 1)),
+        ];
     }
     let start = [x, Operand::zero(ty), Operand::int(Type::I32, ty.bits().into())];
     let [quotient, remainder, _] = repeat(edit, inst, start, &mut |edit, [bits, rest, steps]| {
-        let (top, doubled) = (edit.binary_int(op::LSHR, *bits, i64::from(ty.bits()) - 1), edit.binary_int(op::SHL, *rest, 1));
+        let (top, doubled) =
+            (edit.binary_int(op::LSHR, *bits, i64::from(ty.bits()) - 1), edit.binary_int(op::SHL, *rest, 1));
         let brought_down = edit.binary(op::OR, doubled, top);
-        let (goes_into, reduced) = (edit.compare(Predicate::UGE, brought_down, y), edit.binary(op::SUB, brought_down, y));
+        let (goes_into, reduced) =
+            (edit.compare(Predicate::UGE, brought_down, y), edit.binary(op::SUB, brought_down, y));
         *rest = edit.select(goes_into, reduced, brought_down);
         let (shifted, digit) = (edit.binary_int(op::SHL, *bits, 1), edit.resize(op::ZEXT, goes_into, ty));
         *bits = edit.binary(op::OR, shifted, digit);
@@ -152,7 +172,8 @@ fn exact_remainder(edit: &mut Editor, inst: Inst, x: Operand, y: Operand) -> Ope
         edit.compare_int(Predicate::NE, *gap, 0)
     });
     let (whole, unit) = (edit.build(op::UITOFP, ty, &[rest]), edit.binary_int(op::SHL, y_exponent, fraction));
-    let (scaled, unit) = (edit.binary(op::FMUL, whole, Operand::float(ty, libm::exp2(-fraction as f64))), edit.bitcast(unit, ty));
+    let (scaled, unit) =
+        (edit.binary(op::FMUL, whole, Operand::float(ty, libm::exp2(-fraction as f64))), edit.bitcast(unit, ty));
     let size = edit.binary(op::FMUL, scaled, unit);
     let signed = edit.binary(op::FCOPYSIGN, size, x);
 
@@ -193,7 +214,8 @@ fn float_to_int(edit: &mut Editor, x: Operand, ty: Type, signed: bool, saturate:
     let (significand, exponent) = decompose(edit, x);
     let point = Operand::int(float.as_int(), bias + fraction);
     let (up, down) = (edit.binary(op::USUBSAT, exponent, point), edit.binary(op::USUBSAT, point, exponent));
-    let (up, down) = (edit.binary_int(op::UMIN, up, i64::from(ty.bits()) - 1), edit.binary_int(op::UMIN, down, fraction + 1));
+    let (up, down) =
+        (edit.binary_int(op::UMIN, up, i64::from(ty.bits()) - 1), edit.binary_int(op::UMIN, down, fraction + 1));
     let whole = edit.binary(op::LSHR, significand, down);
     let [whole, up] = [whole, up].map(|part| edit.resize(op::ZEXT, part, ty));
     let mut result = edit.binary(op::SHL, whole, up);

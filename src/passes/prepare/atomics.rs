@@ -27,8 +27,10 @@ pub const ATOMIC_EXPAND: Pass = Pass {
     ..Pass::REQUIRED
 };
 
-const EXCHANGE_LOOP: Rule = Rule::essential("compare-exchange-loop", "The update is retried until a compare-and-exchange succeeds.");
-const EQUIVALENT_UPDATE: Rule = Rule::essential("equivalent-update", "Another atomic update, which the target has, does the same.");
+const EXCHANGE_LOOP: Rule =
+    Rule::essential("compare-exchange-loop", "The update is retried until a compare-and-exchange succeeds.");
+const EQUIVALENT_UPDATE: Rule =
+    Rule::essential("equivalent-update", "Another atomic update, which the target has, does the same.");
 pub(super) const PRIVATE_ATOMIC: Rule =
     Rule::essential("private-atomic", "No other work-item can reach private memory, so a plain access will do.");
 
@@ -38,7 +40,9 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         let (access, narrowest) = (edit.attributes(inst), cx.target.narrowest_compare_exchange());
         match (edit.opcode(inst), edit.source(inst, 0)) {
             _ if is_private(edit, cx, pointer) => make_plain(edit, inst),
-            (op::ATOMICRMW, Operand::Rmw(operation)) if !cx.target.has_atomic_rmw(operation, access.ty, access.space) => {
+            (op::ATOMICRMW, Operand::Rmw(operation))
+                if !cx.target.has_atomic_rmw(operation, access.ty, access.space) =>
+            {
                 expand_update(edit, cx, inst, operation)?;
             }
             (op::CMPXCHG, _) if cx.header.bits_of(access.ty) < narrowest => expand_narrow_exchange(edit, cx, inst)?,
@@ -51,8 +55,12 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
 /// On a CPU, another thread may be handed a pointer into this one's stack.
 fn is_private(edit: &Editor, cx: &Context, pointer: Operand) -> bool {
     let spaces = cx.target.address_spaces();
-    let Some(private) = spaces.number(Memory::Private).filter(|&space| spaces.memory(space) == Some(Memory::Private)) else { return false };
-    edit.ty(pointer).space() == Some(private) || origin(edit, pointer).is_some_and(|object| edit.defined_by::<1>(object, op::ALLOCA).is_some())
+    let Some(private) = spaces.number(Memory::Private).filter(|&space| spaces.memory(space) == Some(Memory::Private))
+    else {
+        return false;
+    };
+    edit.ty(pointer).space() == Some(private)
+        || origin(edit, pointer).is_some_and(|object| edit.defined_by::<1>(object, op::ALLOCA).is_some())
 }
 
 /// Rewrites an atomic access to private memory as plain loads and stores.
@@ -143,7 +151,8 @@ impl Word {
         let bits = cx.header.bits_of(access.ty);
         let word = Type::int(bits.max(cx.target.narrowest_compare_exchange()).min(Type::MAX_BITS));
         let outcome = cx.header.types.find(&Compound::tuple(&[word, Type::I1]));
-        let outcome = outcome.ok_or_else(|| edit.error(inst, format!("the target has no atomic update of {bits} bits")))?;
+        let outcome =
+            outcome.ok_or_else(|| edit.error(inst, format!("the target has no atomic update of {bits} bits")))?;
         let (align, mut part) = (access.align.max(Align::natural((word.bits() / 8).into())), None);
         edit.before(inst);
         if bits < word.bits() {
@@ -201,22 +210,38 @@ fn expand_update(edit: &mut Editor, cx: &Context, inst: Inst, operation: RmwOp) 
     let addition = if operation == RmwOp::Sub { RmwOp::Add } else { RmwOp::FAdd };
     if matches!(operation, RmwOp::Sub | RmwOp::FSub) && has(addition, access.ty) {
         edit.before(inst);
-        let negated = if operation == RmwOp::Sub { edit.binary(op::SUB, Operand::zero(access.ty), value) } else { edit.unary(op::FNEG, value) };
+        let negated = if operation == RmwOp::Sub {
+            edit.binary(op::SUB, Operand::zero(access.ty), value)
+        } else {
+            edit.unary(op::FNEG, value)
+        };
         edit.rewrite(inst, op::ATOMICRMW, &[Operand::Rmw(addition), pointer, negated]);
         explain!(edit, EQUIVALENT_UPDATE.id, "the target has no atomic subtraction, so it adds the negated value");
         return Ok(());
     }
     let word = Word::around(edit, cx, inst, pointer)?;
-    let spares_neighbours = matches!(operation, RmwOp::And | RmwOp::Or | RmwOp::Xor) || operation == RmwOp::Xchg && word.part.is_none();
+    let spares_neighbours =
+        matches!(operation, RmwOp::And | RmwOp::Or | RmwOp::Xor) || operation == RmwOp::Xchg && word.part.is_none();
     if spares_neighbours && has(operation, word.access.ty) {
         let mut operand = word.place(edit, value);
         if let (RmwOp::And, Some((_, others))) = (operation, word.part) {
             operand = edit.binary(op::OR, operand, others);
         }
-        let old = edit.build_with(op::ATOMICRMW, word.access.ty, &[Operand::Rmw(operation), word.pointer, operand], word.access);
+        let old = edit.build_with(
+            op::ATOMICRMW,
+            word.access.ty,
+            &[Operand::Rmw(operation), word.pointer, operand],
+            word.access,
+        );
         let old = word.extract(edit, old);
         edit.substitute(inst, old);
-        explain!(edit, EQUIVALENT_UPDATE.id, "an atomic {} on {} changes the same bits", operation.name(), word.access.ty);
+        explain!(
+            edit,
+            EQUIVALENT_UPDATE.id,
+            "an atomic {} on {} changes the same bits",
+            operation.name(),
+            word.access.ty
+        );
         return Ok(());
     }
     let first = load(edit, word.access.ty, word.pointer, word.access.align);
@@ -230,7 +255,13 @@ fn expand_update(edit: &mut Editor, cx: &Context, inst: Inst, operation: RmwOp) 
         edit.binary(op::XOR, succeeded, Operand::TRUE)
     });
     edit.replace(inst, old);
-    explain!(edit, EXCHANGE_LOOP.id, "the target has no atomic {} on {}, so a loop retries a compare-and-exchange", operation.name(), access.ty);
+    explain!(
+        edit,
+        EXCHANGE_LOOP.id,
+        "the target has no atomic {} on {}, so a loop retries a compare-and-exchange",
+        operation.name(),
+        access.ty
+    );
     Ok(())
 }
 
@@ -244,10 +275,16 @@ fn expand_narrow_exchange(edit: &mut Editor, cx: &Context, inst: Inst) -> Result
         let [before, after] = [expected, desired].map(|value| word.insert(edit, *latest, value));
         (*latest, succeeded) = word.exchange(edit, before, after);
         old = word.extract(edit, *latest);
-        let (matched, failed) = (edit.compare(Predicate::EQ, old, expected), edit.binary(op::XOR, succeeded, Operand::TRUE));
+        let (matched, failed) =
+            (edit.compare(Predicate::EQ, old, expected), edit.binary(op::XOR, succeeded, Operand::TRUE));
         edit.binary(op::AND, matched, failed)
     });
     replace_exchange(edit, inst, old, succeeded);
-    explain!(edit, EXCHANGE_LOOP.id, "the target's narrowest compare-and-exchange is on {}, so it works on the word around", word.access.ty);
+    explain!(
+        edit,
+        EXCHANGE_LOOP.id,
+        "the target's narrowest compare-and-exchange is on {}, so it works on the word around",
+        word.access.ty
+    );
     Ok(())
 }

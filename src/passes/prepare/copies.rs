@@ -12,7 +12,9 @@ use super::emit::{access, add_bytes, cast_pointer, copy_bytes, new_stack_object}
 use super::flow::{find_backward, if_else, if_then, repeat};
 use crate::builtins::splat;
 use crate::diagnostic::Result;
-use crate::ir::{Align, Attributes, Editor, Flags, Inst, Memory, Operand, Predicate, Traits, Type, decline, explain, op};
+use crate::ir::{
+    Align, Attributes, Editor, Flags, Inst, Memory, Operand, Predicate, Traits, Type, decline, explain, op,
+};
 use crate::pipeline::{Context, Pass, Rule};
 
 pub const LOWER_AGGR_COPIES: Pass = Pass {
@@ -26,7 +28,8 @@ pub const LOWER_AGGR_COPIES: Pass = Pass {
     ..Pass::REQUIRED
 };
 
-const AGGREGATE_COPY: Rule = Rule::essential("aggregate-copy", "A large aggregate is moved as a block, not through registers.");
+const AGGREGATE_COPY: Rule =
+    Rule::essential("aggregate-copy", "A large aggregate is moved as a block, not through registers.");
 const UNROLL_COPY: Rule = Rule::essential("unroll-copy", "A small block is moved by a few loads and stores.");
 const COPY_LOOP: Rule = Rule::essential("copy-loop", "A large or variable block is moved by a loop.");
 
@@ -39,7 +42,9 @@ const SEARCH_DISTANCE: usize = 32;
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let is_large_store = |edit: &Editor, inst| {
-        edit.opcode(inst) == op::STORE && cx.header.leaf_count(edit.attributes(inst).ty) > LARGE_AGGREGATE && !cx.target.keeps_types()
+        edit.opcode(inst) == op::STORE
+            && cx.header.leaf_count(edit.attributes(inst).ty) > LARGE_AGGREGATE
+            && !cx.target.keeps_types()
     };
     let is_block = |edit: &Editor, inst| matches!(edit.opcode(inst), op::MEMCPY | op::MEMMOVE | op::MEMSET);
     let mut wanted = find_backward(edit, &|inst| is_block(edit, inst) || is_large_store(edit, inst));
@@ -56,15 +61,23 @@ fn store_as_block(edit: &mut Editor, cx: &Context, store: Inst) {
     let (value, to, stored) = (edit.source(store, 0), edit.source(store, 1), edit.attributes(store));
     let size = cx.header.store_size(stored.ty);
     let load = edit.definition(value).filter(|&load| edit.opcode(load) == op::LOAD && edit.has_one_use(value));
-    let keep_volatile = |edit: &mut Editor, block: Inst, from: Inst| edit.set_flags(block, edit.flags(block) | edit.flags(from) & Flags::VOLATILE);
+    let keep_volatile = |edit: &mut Editor, block: Inst, from: Inst| {
+        edit.set_flags(block, edit.flags(block) | edit.flags(from) & Flags::VOLATILE)
+    };
     edit.before(store);
     if value.is_zero() || value.is_undefined() {
-        let fill = edit.emit_with(op::MEMSET, &[], &[to, Operand::zero(Type::I8), Operand::Const(Type::I64, size)], access(edit, to, Type::VOID, stored.align));
+        let fill = edit.emit_with(
+            op::MEMSET,
+            &[],
+            &[to, Operand::zero(Type::I8), Operand::Const(Type::I64, size)],
+            access(edit, to, Type::I8, stored.align),
+        );
         keep_volatile(edit, fill, store);
     } else if let Some(load) = load {
         let (from, loaded) = (edit.source(load, 0), edit.attributes(load));
         let following = std::iter::successors(edit.next(load), |&inst| edit.next(inst)).take(SEARCH_DISTANCE);
-        let next_write = following.into_iter().find(|&inst| edit.traits(inst).intersects(Traits::WRITES | Traits::EFFECTS));
+        let next_write =
+            following.into_iter().find(|&inst| edit.traits(inst).intersects(Traits::WRITES | Traits::EFFECTS));
         let (read, write) = if next_write == Some(store) {
             let direct = copy_bytes(edit, op::MEMMOVE, to, from, size, stored.align.min(loaded.align));
             (direct, direct)
@@ -76,7 +89,12 @@ fn store_as_block(edit: &mut Editor, cx: &Context, store: Inst) {
         keep_volatile(edit, read, load);
         keep_volatile(edit, write, store);
     } else {
-        return decline!(edit, AGGREGATE_COPY.id, store, "the aggregate is not simply loaded and stored, so it goes through registers");
+        return decline!(
+            edit,
+            AGGREGATE_COPY.id,
+            store,
+            "the aggregate is not simply loaded and stored, so it goes through registers"
+        );
     }
     edit.remove(store);
     load.into_iter().for_each(|load| edit.remove(load));
@@ -99,16 +117,23 @@ fn lower(edit: &mut Editor, cx: &Context, inst: Inst) {
     let Some([to, from, length]) = edit.unpack(inst) else { return };
     let (policy, attributes, opcode) = (cx.target.block_copies(), edit.attributes(inst), edit.opcode(inst));
     let align = attributes.align.or(Align::BYTE);
-    let unit = if align.bytes() * 8 >= policy.widest.bits().into() { policy.widest } else { Type::int(align.bytes() as u32 * 8) };
+    let unit = if align.bytes() * 8 >= policy.widest.bits().into() {
+        policy.widest
+    } else {
+        Type::int(align.bytes() as u32 * 8)
+    };
     let memory = |pointer| edit.ty(pointer).space().and_then(|space| cx.target.address_spaces().memory(space));
-    let is_apart = |memory| matches!(memory, Some(Memory::Shared | Memory::Private | Memory::Constant | Memory::Parameter));
+    let is_apart =
+        |memory| matches!(memory, Some(Memory::Shared | Memory::Private | Memory::Constant | Memory::Parameter));
     let (into, out_of) = (memory(to), memory(from));
-    let in_different_memories = into != out_of && ![into, out_of].contains(&Some(Memory::Generic)) && (is_apart(into) || is_apart(out_of));
+    let in_different_memories =
+        into != out_of && ![into, out_of].contains(&Some(Memory::Generic)) && (is_apart(into) || is_apart(out_of));
     let may_overlap = opcode == op::MEMMOVE && !in_different_memories;
     let block = Block { to, from, align, volatile: attributes.flags & Flags::VOLATILE, unit, may_overlap };
 
     let limit = if cx.prefers_size() { policy.unroll_limit.min(4) } else { policy.unroll_limit };
-    let accesses = length.as_unsigned().map(|size| size / block.unit_size() + u64::from((size % block.unit_size()).count_ones()));
+    let accesses =
+        length.as_unsigned().map(|size| size / block.unit_size() + u64::from((size % block.unit_size()).count_ones()));
     let is_kept = policy.keeps_large && (cx.target.has_library() || opcode == op::MEMCPY);
     edit.before(inst);
     match (length.as_unsigned(), accesses) {
@@ -117,7 +142,12 @@ fn lower(edit: &mut Editor, cx: &Context, inst: Inst) {
             edit.remove(inst);
             explain!(edit, UNROLL_COPY.id, "{size} bytes at alignment {} take {accesses} stores", align.bytes());
         }
-        _ if is_kept => decline!(edit, COPY_LOOP.id, inst, "the block is large or of unknown size, and the target has its own way with those"),
+        _ if is_kept => decline!(
+            edit,
+            COPY_LOOP.id,
+            inst,
+            "the block is large or of unknown size, and the target has its own way with those"
+        ),
         _ => {
             block.emit_loops(edit, cx, inst, length);
             edit.remove(inst);
@@ -172,7 +202,8 @@ impl Block {
         let mut last_pattern = None;
         for group in pieces.chunks(if self.may_overlap { usize::MAX } else { LOADS_IN_FLIGHT }) {
             let fetch = |&(ty, offset, align): &(Type, Operand, Align)| {
-                last_pattern = last_pattern.filter(|&pattern| edit.ty(pattern) == ty).or_else(|| self.pattern(edit, ty));
+                last_pattern =
+                    last_pattern.filter(|&pattern| edit.ty(pattern) == ty).or_else(|| self.pattern(edit, ty));
                 last_pattern.unwrap_or_else(|| self.read(edit, ty, offset, align))
             };
             let values: Vec<Operand> = group.iter().map(fetch).collect();
@@ -190,7 +221,8 @@ impl Block {
             return self.sweep_all(edit, inst, length, true);
         }
         let generic = Type::pointer(cx.target.address_spaces().number(Memory::Generic).unwrap_or(0));
-        let [to, from] = [self.to, self.from].map(|pointer| cast_pointer(edit, pointer, if to == from { to } else { generic }));
+        let [to, from] =
+            [self.to, self.from].map(|pointer| cast_pointer(edit, pointer, if to == from { to } else { generic }));
         let forward = edit.compare(Predicate::ULE, to, from);
         if_else(edit, inst, forward, &mut |edit, end, forward| self.sweep_all(edit, end, length, forward));
     }

@@ -1,12 +1,6 @@
 //! Shorthands for emitting LLVM IR on lanes, pointers and memory.
 
-use crate::ir::{Align, Attributes, Editor, Function, Header, Parameter, Inst, Opcode, Operand, Operands, Type, op};
-
-pub fn lane(edit: &mut Editor, vector: Operand, index: u32) -> Operand {
-    let ty = edit.ty(vector).element();
-    let known = edit.constants.member(vector, index.into(), ty);
-    known.unwrap_or_else(|| edit.build(op::EXTRACT_ELEMENT, ty, &[vector, Operand::int(Type::I32, index.into())]))
-}
+use crate::ir::{Align, Attributes, Editor, Function, Header, Inst, Opcode, Operand, Operands, Parameter, Type, op};
 
 pub fn with_lane(edit: &mut Editor, vector: Operand, index: u32, value: Operand) -> Operand {
     edit.build(op::INSERT_ELEMENT, edit.ty(vector), &[vector, value, Operand::int(Type::I32, index.into())])
@@ -18,7 +12,7 @@ pub fn scalarize(edit: &mut Editor, inst: Inst) -> Vec<Inst> {
     let (mut whole, mut scalars) = (Operand::Poison(ty), Vec::new());
     edit.before(inst);
     for index in 0..ty.lanes() {
-        let lanes: Operands = sources.iter().map(|&source| lane(edit, source, index)).collect();
+        let lanes: Operands = sources.iter().map(|&source| edit.extract_lane(source, index)).collect();
         let scalar = edit.build_with(edit.opcode(inst), ty.element(), &lanes, edit.attributes(inst));
         scalars.extend(edit.definition(scalar));
         whole = with_lane(edit, whole, index, scalar);
@@ -51,13 +45,18 @@ pub fn store(edit: &mut Editor, value: Operand, pointer: Operand, align: Align) 
 /// A `memcpy` or `memmove` of a constant number of bytes.
 pub fn copy_bytes(edit: &mut Editor, opcode: Opcode, to: Operand, from: Operand, size: u64, align: Align) -> Inst {
     let length = Operand::Const(if size >> 31 == 0 { Type::I32 } else { Type::I64 }, size);
-    edit.emit_with(opcode, &[], &[to, from, length], access(edit, to, Type::VOID, align))
+    edit.emit_with(opcode, &[], &[to, from, length], access(edit, to, Type::I8, align))
 }
 
 /// A new stack object in the entry block. The cursor ends before `user`.
 pub fn new_stack_object(edit: &mut Editor, user: Inst, ty: Type, count: u64, align: Align) -> Operand {
     let (entry, object) = (edit.entry(), Attributes { ty, align, ..Default::default() });
-    let pointer = edit.at_start(entry).derive_from(user).build_with(op::ALLOCA, Type::PTR, &[Operand::Const(Type::I32, count)], object);
+    let pointer = edit.at_start(entry).derive_from(user).build_with(
+        op::ALLOCA,
+        Type::PTR,
+        &[Operand::Const(Type::I32, count)],
+        object,
+    );
     edit.before(user);
     pointer
 }
@@ -68,7 +67,13 @@ pub fn cast_pointer(edit: &mut Editor, pointer: Operand, ty: Type) -> Operand {
 }
 
 /// The copy that a `byval` parameter stands for, made just before the call.
-pub fn copy_by_value(edit: &mut Editor, header: &Header, call: Inst, original: Operand, parameter: Parameter) -> Operand {
+pub fn copy_by_value(
+    edit: &mut Editor,
+    header: &Header,
+    call: Inst,
+    original: Operand,
+    parameter: Parameter,
+) -> Operand {
     let align = parameter.align.or(header.align_of(parameter.pointee));
     let copy = new_stack_object(edit, call, parameter.pointee, 1, align);
     copy_bytes(edit, op::MEMCPY, copy, original, header.size_of(parameter.pointee), align);

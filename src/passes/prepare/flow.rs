@@ -37,7 +37,12 @@ fn arm(edit: &mut Editor, block: Block, join: Block, body: &mut dyn FnMut(&mut E
 }
 
 /// Runs `body` only if the condition holds. Gives the blocks that come to `inst` with and without having run it.
-pub fn if_then(edit: &mut Editor, inst: Inst, condition: Operand, body: &mut dyn FnMut(&mut Editor, Inst)) -> [Block; 2] {
+pub fn if_then(
+    edit: &mut Editor,
+    inst: Inst,
+    condition: Operand,
+    body: &mut dyn FnMut(&mut Editor, Inst),
+) -> [Block; 2] {
     let (head, tail) = split(edit, inst);
     let taken = edit.new_block_after(head);
     edit.emit(op::BRCOND, &[], &[condition, taken.into(), tail.into()]);
@@ -89,4 +94,3 @@ pub fn repeat<const N: usize>(
     edit.before(inst);
     variables
 }
-

@@ -1,33 +1,36 @@
 //! The passes on LLVM IR that name no target.
 
+mod address_spaces;
 mod alloca_hoisting;
-mod copies;
 mod arithmetic;
 mod atomics;
-mod variadics;
-mod intrinsics;
+mod constants;
+mod copies;
+mod dce;
 mod emit;
 mod flow;
-mod constants;
-mod dce;
+mod inline;
+mod intrinsics;
+mod mem2reg;
 mod retarget;
 mod unreachable;
+mod variadics;
 
-pub use alloca_hoisting::{ALLOCA_HOISTING};
-pub use copies::{LOWER_AGGR_COPIES};
-pub use arithmetic::{EXPAND_ARITHMETIC};
-pub use atomics::{ATOMIC_EXPAND};
-pub use variadics::{EXPAND_VARIADICS};
-pub use intrinsics::{EXPAND_INTRINSICS};
+pub use address_spaces::INFER_ADDRESS_SPACES;
+pub use alloca_hoisting::ALLOCA_HOISTING;
+pub use arithmetic::EXPAND_ARITHMETIC;
+pub use atomics::ATOMIC_EXPAND;
+pub use copies::LOWER_AGGR_COPIES;
 pub use dce::DCE;
+pub use inline::INLINE_GENERIC_CALLS;
+pub use intrinsics::EXPAND_INTRINSICS;
+pub use mem2reg::MEM2REG;
 pub use retarget::RETARGET;
 pub use unreachable::{UNREACHABLE_BLOCK_ELIM, fold_to_constant};
+pub use variadics::EXPAND_VARIADICS;
 
 use crate::pipeline::Pass;
 
-pub const MEM2REG: Pass = Pass { id: "mem2reg", ..Pass::OPTIONAL };
-pub const INFER_ADDRESS_SPACES: Pass = Pass { id: "infer-address-spaces", ..Pass::OPTIONAL };
-pub const INLINE_GENERIC_CALLS: Pass = Pass { id: "inline-generic-calls", ..Pass::REQUIRED };
 pub const SEPARATE_CONST_OFFSET: Pass = Pass { id: "separate-const-offset-from-gep", ..Pass::OPTIONAL };
 pub const EARLY_CSE: Pass = Pass { id: "early-cse", ..Pass::OPTIONAL };
 pub const GVN: Pass = Pass { id: "gvn", ..Pass::OPTIONAL };

@@ -15,7 +15,9 @@ use rustc_hash::FxHashSet;
 
 use super::emit::{add_bytes, cast_pointer, copy_bytes, load, new_stack_object, store};
 use crate::diagnostic::Result;
-use crate::ir::{Align, Editor, GlobalId, GlobalKind, Header, Inst, Memory, Operand, Operands, Parameter, ParameterFlags};
+use crate::ir::{
+    Align, Editor, GlobalId, GlobalKind, Header, Inst, Memory, Operand, Operands, Parameter, ParameterFlags,
+};
 use crate::ir::{Flags, Signature, Type, explain, op};
 use crate::pipeline::{Context, ModuleEditor, Pass, Plan, Rule, Target};
 
@@ -31,7 +33,8 @@ pub const EXPAND_VARIADICS: Pass = Pass {
     ..Pass::REQUIRED
 };
 
-const VARIADIC_BUFFER: Rule = Rule::essential("variadic-buffer", "Extra arguments travel in a buffer that the caller fills.");
+const VARIADIC_BUFFER: Rule =
+    Rule::essential("variadic-buffer", "Extra arguments travel in a buffer that the caller fills.");
 
 /// The functions that got a parameter for the buffer.
 struct Extended(FxHashSet<GlobalId>);
@@ -50,9 +53,11 @@ fn plan(module: &mut ModuleEditor) -> Result<Plan> {
         return Ok(None);
     }
     let is_variadic = |header: &Header, id: GlobalId| {
-        header[id].prototype().is_some_and(|prototype| prototype.signature.variadic_after.is_some()) && !header[id].name.starts_with("llvm.")
+        header[id].prototype().is_some_and(|prototype| prototype.signature.variadic_after.is_some())
+            && !header[id].name.starts_with("llvm.")
     };
-    let variadic: Vec<GlobalId> = module.header().order.iter().copied().filter(|&id| is_variadic(module.header(), id)).collect();
+    let variadic: Vec<GlobalId> =
+        module.header().order.iter().copied().filter(|&id| is_variadic(module.header(), id)).collect();
     let target = module.target;
     for &id in &variadic {
         if let GlobalKind::Function(prototype) = &mut module.header_mut()[id].kind {
@@ -133,7 +138,14 @@ fn pass_in_buffer(edit: &mut Editor, cx: &Context, call: Inst) {
         let (argument, place) = (edit.source(call, 2 + fixed + index), edit.offset_address(buffer, offset as i64));
         let align = strictest.at_offset(offset);
         match is_copied(parameter) {
-            true => copy_bytes(edit, op::MEMCPY, place, argument, cx.header.size_of(parameter.pointee), align.min(parameter.align.or(Align::BYTE))),
+            true => copy_bytes(
+                edit,
+                op::MEMCPY,
+                place,
+                argument,
+                cx.header.size_of(parameter.pointee),
+                align.min(parameter.align.or(Align::BYTE)),
+            ),
             false => store(edit, argument, place, align),
         };
     }

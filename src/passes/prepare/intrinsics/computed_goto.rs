@@ -37,7 +37,12 @@ impl BlockNumbers {
         }
         if block_addresses(&module.header().constants).next().is_some() {
             numbers.initializers(module.header_mut());
-            module.remark(&COMPUTED_GOTO, true, None, format_args!("the addresses of blocks in initialisers become numbers"));
+            module.remark(
+                &COMPUTED_GOTO,
+                true,
+                None,
+                format_args!("the addresses of blocks in initialisers become numbers"),
+            );
         }
         numbers
     }
@@ -66,12 +71,17 @@ impl BlockNumbers {
         let mut destinations: Vec<Block> = edit.successors(edit.block_of(branch)).collect();
         let mut seen = rustc_hash::FxHashSet::default();
         destinations.retain(|&block| seen.insert(block));
-        let Some((&default, others)) = destinations.split_first() else { return edit.rewrite(branch, op::UNREACHABLE, &[]) };
+        let Some((&default, others)) = destinations.split_first() else {
+            return edit.rewrite(branch, op::UNREACHABLE, &[]);
+        };
         let address = edit.source(branch, 0);
         let mut sources = vec![edit.before(branch).build(op::PTRTOINT, Type::I32, &[address]), default.into()];
         for (index, &block) in others.iter().enumerate() {
             let number = edit.block_name(block).and_then(|name| self.number(edit.global, name));
-            sources.extend([Operand::int(Type::I32, number.map_or(!(index as i64), |number| number as i64)), block.into()]);
+            sources.extend([
+                Operand::int(Type::I32, number.map_or(!(index as i64), |number| number as i64)),
+                block.into(),
+            ]);
         }
         edit.rewrite(branch, op::SWITCH, &sources);
         explain!(edit, COMPUTED_GOTO.id, "the branch to an address becomes a switch on the block's number");

@@ -1,6 +1,6 @@
 //! Masked vector accesses, as one guarded scalar access for each lane.
 
-use super::super::emit::{self, lane, with_lane};
+use super::super::emit::{self, with_lane};
 use super::super::flow::{if_then, merge};
 use super::Call;
 use crate::ir::{Align, Attributes, Editor, Operand, Type, op};
@@ -22,22 +22,24 @@ impl Lanes {
         let (place, after) = (call.arguments[pointer_index], call.arguments[pointer_index + 1]);
         let stated = after.as_unsigned().filter(|_| edit.ty(after) == Type::I32);
         let mask = *call.arguments.get(pointer_index + 1 + usize::from(stated.is_some()))?;
-        let align = stated.and_then(Align::of).unwrap_or(edit.call_signature(call.inst)?.parameters[pointer_index].align);
+        let align =
+            stated.and_then(Align::of).unwrap_or(edit.call_signature(call.inst)?.parameters[pointer_index].align);
         let pointers = edit.ty(place);
         let is_well_typed = vector.is_vector()
             && edit.ty(mask) == vector.with_element(Type::I1)
             && pointers.space().is_some()
             && (pointers.is_pointer() || pointers.lanes() == vector.lanes())
             && u64::from(call.cx.header.bits_of(vector.element())) == call.cx.header.size_of(vector.element()) * 8;
-        let packed = matches!(call.name, "masked.expandload" | "masked.compressstore").then_some(Operand::zero(Type::I32));
+        let packed =
+            matches!(call.name, "masked.expandload" | "masked.compressstore").then_some(Operand::zero(Type::I32));
         is_well_typed.then_some(Lanes { place, mask, align: align.or(Align::BYTE), element: vector.element(), packed })
     }
 
     /// Whether a lane is active, its address and the alignment of that.
     fn next(&mut self, edit: &mut Editor, call: &Call, index: u32) -> (Operand, Operand, Align) {
-        let active = lane(edit, self.mask, index);
+        let active = edit.extract_lane(self.mask, index);
         if edit.ty(self.place).is_vector() {
-            return (active, lane(edit, self.place, index), self.align);
+            return (active, edit.extract_lane(self.place, index), self.align);
         }
         let position = self.packed.unwrap_or(Operand::int(Type::I32, index.into()));
         if self.packed.is_some() {
@@ -81,7 +83,7 @@ pub fn store_lanes(edit: &mut Editor, call: &Call) -> Option<Operand> {
     for index in 0..edit.ty(values).lanes() {
         let (active, address, align) = lanes.next(edit, call, index);
         let mut put = |edit: &mut Editor, _| {
-            let value = lane(edit, values, index);
+            let value = edit.extract_lane(values, index);
             emit::store(edit, value, address, align);
         };
         match active {

@@ -1,7 +1,7 @@
 //! `expand-intrinsics`: rewrites what no later pass knows, in terms that all of them do.
 //!
 //! ```text
-//! %likely = call i1 @llvm.expect.i1(i1 %c, i1 true)          (its users get %c)
+//! %r = call <2 x i8> @llvm.vector.reverse(<2 x i8> %x)       %r = shufflevector %x, poison, <1, 0>
 //! %v = load i32, ptr getelementptr (i8, ptr @g, i64 4)  =>   %p = getelementptr i8, ptr @g, i64 4
 //!                                                            %v = load i32, ptr %p
 //! ```
@@ -28,16 +28,15 @@ use crate::pipeline::{Context, ModuleEditor, Pass, Plan, Rule};
 pub const EXPAND_INTRINSICS: Pass = Pass {
     id: "expand-intrinsics",
     title: "Expand intrinsics",
-    explanation: "LLVM IR has many intrinsics that no machine has an instruction for. Hints such as llvm.expect and \
-        llvm.assume go, and the rest are written with ordinary instructions. Constant expressions become instructions \
+    explanation: "LLVM IR has many intrinsics that no machine has an instruction for, such as masked loads and \
+        fixed-point products. They are written with ordinary instructions. Constant expressions become instructions \
         too, and a computed goto becomes a switch, so that later passes have fewer kinds of thing to know.",
-    rules: &[&[HINT, INTRINSIC, CONSTANT_EXPRESSION, COMPUTED_GOTO]],
+    rules: &[&[INTRINSIC, CONSTANT_EXPRESSION, COMPUTED_GOTO]],
     module: Some(plan),
     function: Some(run),
     ..Pass::REQUIRED
 };
 
-const HINT: Rule = Rule::essential("drop-hint", "The intrinsic only informs an optimiser, and computes nothing.");
 const INTRINSIC: Rule = Rule::essential("expand-intrinsic", "The intrinsic is written with ordinary instructions.");
 const CONSTANT_EXPRESSION: Rule =
     Rule::essential("constant-expression", "A constant expression is computed by instructions where it is needed.");
@@ -59,7 +58,6 @@ type Expand = fn(&mut Editor, &Call) -> Option<Operand>;
 
 #[derive(Clone, Copy)]
 struct Expansion {
-    rule: &'static Rule,
     shape: &'static str,
     expand: Expand,
 }
@@ -115,13 +113,12 @@ fn expand_call(edit: &mut Editor, cx: &Context, inst: Inst, expansion: Expansion
     let Some(full_name) = callee(edit, inst).map(|global| &cx.header[global].name) else { return };
     let (name, arguments) = (short_name(full_name).unwrap_or(""), Operands::from_slice(&edit.sources(inst)[2..]));
     let call = Call { cx, inst, name, arguments, ty: edit.result_type(inst) };
-    let is_well_typed = expansion.shape.is_empty() || edit.call_signature(inst).is_some_and(|signature| fits(expansion.shape, signature));
+    let is_well_typed = edit.call_signature(inst).is_some_and(|signature| fits(expansion.shape, signature));
     match is_well_typed.then(|| (expansion.expand)(edit.before(inst), &call)).flatten() {
         Some(result) => {
             edit.substitute(inst, result);
-            let verdict = if expansion.rule.id == HINT.id { "is only a hint, and goes" } else { "is written with ordinary instructions" };
-            explain!(edit, expansion.rule.id, "@{full_name} {verdict}");
+            explain!(edit, INTRINSIC.id, "@{full_name} is written with ordinary instructions");
         }
-        None => decline!(edit, expansion.rule.id, inst, "@{full_name} has no expansion for these arguments"),
+        None => decline!(edit, INTRINSIC.id, inst, "@{full_name} has no expansion for these arguments"),
     }
 }

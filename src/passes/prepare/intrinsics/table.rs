@@ -1,37 +1,23 @@
 //! The intrinsics that are expanded, and the expansions of the scalar ones.
 
-use super::super::emit::{access, add_bytes, load};
-use super::{Call, Expand, Expansion, HINT, INTRINSIC, masked, vectors};
+use super::super::emit::{add_bytes, load};
+use super::{Call, Expand, Expansion, masked, vectors};
 use crate::builtins::fits;
-use crate::ir::{Align, Attributes, Constant, Editor, Flags, Opcode, Operand, Predicate, Signature, Type, bit_mask, op};
+use crate::ir::{
+    Align, Attributes, Constant, Editor, Flags, Opcode, Operand, Predicate, Signature, Type, bit_mask, op,
+};
 
-/// Names with spaces between them, a shape for [`fits`] (empty for any) and the expansion. A name that ends in a dot
+/// Names with spaces between them, a shape for [`fits`] and the expansion. A name that ends in a dot
 /// stands for all that start with it.
 type Row = (&'static str, &'static str, Expand);
 
 #[rustfmt::skip]
-const HINTS: &[Row] = &[
-    ("assume donothing sideeffect noalias.scope.decl fake.use pseudoprobe prefetch var.annotation codeview.annotation \
-      invariant.start invariant.end convergence. instrprof. dbg.", "", nothing),
-    ("expect expect.with.probability annotation ptr.annotation launder.invariant.group strip.invariant.group ssa.copy",
-     "?=?*", first_argument),
-];
-
-#[rustfmt::skip]
 const EXPANSIONS: &[Row] = &[
-    ("threadlocal.address", "p=p", first_argument),
-    ("arithmetic.fence", "F=F", |edit, call| Some(edit.unary(op::FREEZE, call.arguments[0]))),
-    ("objectsize", "n=pc*", |_, call| Some(Operand::int(call.ty, if call.arguments[1].is_zero() { -1 } else { 0 }))),
-    ("is.constant", "c=?", |_, call| Some(Operand::int(Type::I1, matches!(call.arguments[0], Operand::Const(..)).into()))),
     ("allow.runtime.check allow.ubsan.check widenable.condition", "c=*", |_, _| Some(Operand::TRUE)),
     ("get.rounding flt.rounds", "w=", |_, call| (!call.cx.target.has_library()).then_some(Operand::int(Type::I32, 1))),
-    ("ubsantrap", "=*", trap),
-    ("memcpy.inline", "=ppnc", |edit, call| block_operation(edit, call, op::MEMCPY)),
-    ("memset.inline", "=pnnc", |edit, call| block_operation(edit, call, op::MEMSET)),
+    ("instrprof.", "=*", |_, call| Some(Operand::Poison(call.ty))),
     ("ptrmask", "p=pn", mask_pointer),
     ("load.relative", "p=pn", load_relative),
-    ("convert.to.fp16", "n=F", to_half),
-    ("convert.from.fp16", "F=n", from_half),
     ("sincos modf", "?=F", two_results),
     ("smul.fix umul.fix smul.fix.sat umul.fix.sat sdiv.fix udiv.fix sdiv.fix.sat udiv.fix.sat", "I=IIw", fixed_point),
     ("clmul", "I=II", carryless_multiply),
@@ -50,32 +36,11 @@ const EXPANSIONS: &[Row] = &[
 
 pub fn find(name: &str) -> Option<Expansion> {
     let is_listed = |listed: &str| listed == name || listed.ends_with('.') && name.starts_with(listed);
-    [(&HINT, HINTS), (&INTRINSIC, EXPANSIONS)].into_iter().find_map(|(rule, rows)| {
-        let &(_, shape, expand) = rows.iter().find(|row| row.0.split(' ').any(is_listed))?;
-        Some(Expansion { rule, shape, expand })
-    })
-}
-
-fn nothing(_: &mut Editor, call: &Call) -> Option<Operand> {
-    Some(Operand::Poison(call.ty))
+    EXPANSIONS.iter().find(|row| row.0.split(' ').any(is_listed)).map(|&(_, shape, expand)| Expansion { shape, expand })
 }
 
 fn first_argument(edit: &mut Editor, call: &Call) -> Option<Operand> {
     Some(call.arguments[0]).filter(|&argument| edit.ty(argument) == call.ty)
-}
-
-fn trap(edit: &mut Editor, call: &Call) -> Option<Operand> {
-    edit.emit(op::TRAP, &[], &[]);
-    nothing(edit, call)
-}
-
-fn block_operation(edit: &mut Editor, call: &Call, opcode: Opcode) -> Option<Operand> {
-    let pointers = &edit.call_signature(call.inst)?.parameters[..if opcode == op::MEMSET { 1 } else { 2 }];
-    let align = pointers.iter().map(|pointer| pointer.align.or(Align::BYTE)).min()?;
-    let flags = if call.arguments[3].is_zero() { Flags::empty() } else { Flags::VOLATILE };
-    let attributes = Attributes { flags, ..access(edit, call.arguments[0], Type::VOID, align) };
-    edit.emit_with(opcode, &[], &call.arguments[..3], attributes);
-    nothing(edit, call)
 }
 
 /// Steps back by the bits that the mask clears, so that the result is still a pointer into the same object.
@@ -94,18 +59,6 @@ fn load_relative(edit: &mut Editor, call: &Call) -> Option<Operand> {
     Some(add_bytes(edit, table, distance))
 }
 
-fn to_half(edit: &mut Editor, call: &Call) -> Option<Operand> {
-    let value = Some(call.arguments[0]).filter(|&value| call.ty == Type::I16 && matches!(edit.ty(value), Type::F32 | Type::F64))?;
-    let half = edit.build(op::FPTRUNC, Type::F16, &[value]);
-    Some(edit.bitcast(half, Type::I16))
-}
-
-fn from_half(edit: &mut Editor, call: &Call) -> Option<Operand> {
-    let bits = Some(call.arguments[0]).filter(|&bits| edit.ty(bits) == Type::I16 && matches!(call.ty, Type::F32 | Type::F64))?;
-    let half = edit.bitcast(bits, Type::F16);
-    Some(edit.build(op::FPEXT, call.ty, &[half]))
-}
-
 /// The struct of two values, if that is the call's type.
 pub(super) fn pair(edit: &mut Editor, call: &Call, members: [Operand; 2]) -> Operand {
     let first = edit.build(op::INSERT_VALUE, call.ty, &[Operand::Poison(call.ty), members[0], Operand::Imm(0)]);
@@ -115,7 +68,9 @@ pub(super) fn pair(edit: &mut Editor, call: &Call, members: [Operand; 2]) -> Ope
 /// The type of both members, if the call gives a pair.
 pub(super) fn pair_member(call: &Call) -> Option<Type> {
     let types = &call.cx.header.types;
-    types.member(call.ty, 0).filter(|&first| call.ty.is_aggregate() && types.member_count(call.ty) == 2 && types.member(call.ty, 1) == Some(first))
+    types.member(call.ty, 0).filter(|&first| {
+        call.ty.is_aggregate() && types.member_count(call.ty) == 2 && types.member(call.ty, 1) == Some(first)
+    })
 }
 
 fn two_results(edit: &mut Editor, call: &Call) -> Option<Operand> {
@@ -136,7 +91,9 @@ fn two_results(edit: &mut Editor, call: &Call) -> Option<Operand> {
 /// Computed exactly in a wider integer. A quotient rounds down, as a product does.
 fn fixed_point(edit: &mut Editor, call: &Call) -> Option<Operand> {
     let (bits, signed, divides) = (call.ty.element_bits(), call.name.starts_with('s'), call.name.contains("div"));
-    let scale = call.arguments[2].as_unsigned().filter(|&scale| scale <= u64::from(bits - u32::from(signed && divides)))? as i64;
+    let scale = call.arguments[2]
+        .as_unsigned()
+        .filter(|&scale| scale <= u64::from(bits - u32::from(signed && divides)))? as i64;
     let pick = |if_signed, if_unsigned| if signed { if_signed } else { if_unsigned };
     let wide = call.ty.with_element(Type::int(bits * 2));
     let [x, y] = [0, 1].map(|index| {
@@ -163,7 +120,8 @@ fn fixed_point(edit: &mut Editor, call: &Call) -> Option<Operand> {
 fn divide_rounding_down(edit: &mut Editor, x: Operand, y: Operand) -> Operand {
     let quotient = edit.binary(op::SDIV, x, y);
     let (product, signs) = (edit.binary(op::MUL, quotient, y), edit.binary(op::XOR, x, y));
-    let (is_inexact, is_negative) = (edit.compare(Predicate::NE, product, x), edit.compare_int(Predicate::SLT, signs, 0));
+    let (is_inexact, is_negative) =
+        (edit.compare(Predicate::NE, product, x), edit.compare_int(Predicate::SLT, signs, 0));
     let rounded_up = edit.binary(op::AND, is_inexact, is_negative);
     let excess = edit.resize(op::ZEXT, rounded_up, edit.ty(x));
     edit.binary(op::SUB, quotient, excess)
@@ -189,15 +147,19 @@ fn plain_float_operation(edit: &mut Editor, call: &Call) -> Option<Operand> {
     if call.arguments.iter().filter_map(|&argument| text(argument)).any(is_directed) && !call.cx.target.has_library() {
         return None;
     }
-    let values: Vec<Operand> = call.arguments.iter().copied().take_while(|&argument| edit.ty(argument) != Type::METADATA).collect();
+    let values: Vec<Operand> =
+        call.arguments.iter().copied().take_while(|&argument| edit.ty(argument) != Type::METADATA).collect();
     let signature = Signature::plain(call.ty, &values.iter().map(|&value| edit.ty(value)).collect::<Vec<_>>());
     let name = call.name.split_once('.')?.1;
     if name.starts_with("fcmp") {
         let predicate = Predicate::from_name(text(*call.arguments.get(2)?)?, true)?;
-        return (fits("J=FF", &signature) && call.ty.element() == Type::I1).then(|| edit.compare(predicate, values[0], values[1]));
+        return (fits("J=FF", &signature) && call.ty.element() == Type::I1)
+            .then(|| edit.compare(predicate, values[0], values[1]));
     }
     let name = name.strip_prefix('l').filter(|rest| matches!(*rest, "lround" | "lrint")).unwrap_or(name);
-    let row = op::ROWS.iter().position(|row| row.spelling.rsplit('.').next() == Some(name) && row.shape.contains(['F', 'G']))?;
+    let row = op::ROWS
+        .iter()
+        .position(|row| row.spelling.rsplit('.').next() == Some(name) && row.shape.contains(['F', 'G']))?;
     let flags = if call.ty.float_format().is_some() { edit.flags(call.inst) & Flags::FAST } else { Flags::empty() };
     fits(op::ROWS[row].shape, &signature).then(|| edit.build_with(Opcode(row as u16), call.ty, &values, flags.into()))
 }

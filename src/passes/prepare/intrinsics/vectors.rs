@@ -9,7 +9,8 @@ use crate::ir::{Constant, Editor, Operand, Predicate, Type, op};
 fn shuffle(edit: &mut Editor, ty: Type, vectors: [Operand; 2], pick: &dyn Fn(i64) -> i64) -> Option<Operand> {
     let source = edit.ty(vectors[0]);
     let indices = (0..ty.lanes()).map(|lane| pick(lane.into()));
-    let agrees = ty.is_vector() && source.is_vector() && source == edit.ty(vectors[1]) && source.element() == ty.element();
+    let agrees =
+        ty.is_vector() && source.is_vector() && source == edit.ty(vectors[1]) && source.element() == ty.element();
     let sources: Vec<Operand> = vectors.into_iter().chain(indices.clone().map(Operand::Imm)).collect();
     let in_range = indices.into_iter().all(|index| (-1..2 * i64::from(source.lanes())).contains(&index));
     (agrees && in_range).then(|| edit.build(op::SHUFFLE, ty, &sources))
@@ -37,7 +38,9 @@ pub fn insert(edit: &mut Editor, call: &Call) -> Option<Operand> {
     let first = small(call.arguments[2])?;
     let covered = first..first + i64::from(edit.ty(part).lanes());
     let placed = rearrange(edit, call.ty, part, &|lane| if covered.contains(&lane) { lane - first } else { -1 })?;
-    shuffle(edit, call.ty, [whole, placed], &|lane| if covered.contains(&lane) { lane + i64::from(call.ty.lanes()) } else { lane })
+    shuffle(edit, call.ty, [whole, placed], &|lane| {
+        if covered.contains(&lane) { lane + i64::from(call.ty.lanes()) } else { lane }
+    })
 }
 
 pub fn splice(edit: &mut Editor, call: &Call) -> Option<Operand> {
