@@ -33,11 +33,16 @@ fn has_target(module: &Module, options: &Options) -> bool {
 }
 
 fn schedule(text: &str, parsed: Parsed, options: &Options) -> Result<Driver> {
-    let Parsed { module, mut warnings, stamp } = parsed;
+    let Parsed { mut module, mut warnings, stamp } = parsed;
     let target = match &stamp {
         Some(stamp) => stamped_target(stamp, options)?,
         None => chosen_target(text, &module, options)?,
     };
+    // LLVM IR gets the target's layout in `retarget`, which machine IR is past.
+    if stamp.is_some() && module.header.layout().text.is_empty() {
+        let layout = crate::ir::DataLayout::parse(target.data_layout()).unwrap_or_default();
+        Arc::make_mut(&mut module.header).set_layout(layout);
+    }
     let level = options.level.or(stamp.as_ref().map(|stamp| stamp.level)).unwrap_or(DEFAULT_LEVEL);
     let settings = settle(options, level, &*target, targets::every_pass, &mut warnings)?;
     Ok(Driver::new(Schedule::new(target, settings, options, stamp.as_ref())?, module, warnings))
