@@ -1,5 +1,11 @@
 //! The passes on LLVM IR that name no target.
 
+mod invariant_loads;
+mod vectorizer;
+mod loop_reduce;
+mod const_offset;
+mod cse;
+mod index;
 mod address_spaces;
 mod alloca_hoisting;
 mod arithmetic;
@@ -16,6 +22,11 @@ mod retarget;
 mod unreachable;
 mod variadics;
 
+pub use invariant_loads::{MARK_INVARIANT_LOADS};
+pub use vectorizer::{LOAD_STORE_VECTORIZER};
+pub use loop_reduce::{LOOP_REDUCE};
+pub use const_offset::{SEPARATE_CONST_OFFSET};
+pub use cse::{EARLY_CSE,GVN};
 pub use address_spaces::INFER_ADDRESS_SPACES;
 pub use alloca_hoisting::ALLOCA_HOISTING;
 pub use arithmetic::EXPAND_ARITHMETIC;
@@ -31,12 +42,6 @@ pub use variadics::EXPAND_VARIADICS;
 
 use crate::pipeline::Pass;
 
-pub const SEPARATE_CONST_OFFSET: Pass = Pass { id: "separate-const-offset-from-gep", ..Pass::OPTIONAL };
-pub const EARLY_CSE: Pass = Pass { id: "early-cse", ..Pass::OPTIONAL };
-pub const GVN: Pass = Pass { id: "gvn", ..Pass::OPTIONAL };
-pub const LOOP_REDUCE: Pass = Pass { id: "loop-reduce", ..Pass::OPTIONAL };
-pub const LOAD_STORE_VECTORIZER: Pass = Pass { id: "load-store-vectorizer", ..Pass::OPTIONAL };
-pub const MARK_INVARIANT_LOADS: Pass = Pass { id: "mark-invariant-loads", ..Pass::OPTIONAL };
 
 /// IR preparation: expands what the target lacks, and promotes stack slots.
 pub fn preparation() -> Vec<Pass> {
