@@ -16,7 +16,9 @@ use smallvec::SmallVec;
 use super::index::{Extension, Index, Shape};
 use crate::analysis::alias::{Displacement, address_index, base_and_offset};
 use crate::diagnostic::Result;
-use crate::ir::{Attributes, Block, Editor, Flags, Function, Header, Inst, Operand, Type, decline, explain, op, sign_extend};
+use crate::ir::{
+    Attributes, Block, Editor, Flags, Function, Header, Inst, Operand, Type, decline, explain, op, sign_extend,
+};
 use crate::pipeline::target::Addressing;
 use crate::pipeline::{Context, Pass, Rule};
 
@@ -31,8 +33,10 @@ pub const SEPARATE_CONST_OFFSET: Pass = Pass {
     ..Pass::OPTIONAL
 };
 
-const SHARE_BASE: Rule = Rule::named("share-base", "The address is a constant distance from one that is already computed.");
-const SPLIT_OFFSET: Rule = Rule::named("split-offset", "A constant moves out of an index and into the access's offset.");
+const SHARE_BASE: Rule =
+    Rule::named("share-base", "The address is a constant distance from one that is already computed.");
+const SPLIT_OFFSET: Rule =
+    Rule::named("split-offset", "A constant moves out of an index and into the access's offset.");
 
 const MAX_GEPS: usize = 6;
 const MAX_DEPTH: u32 = 6;
@@ -82,7 +86,9 @@ impl Form {
             Shape::Scaled(inner, factor) => self.add(function, inner, scale.wrapping_mul(factor), width, depth - 1),
             Shape::Extended(inner) => self.add(function, inner, scale, width, depth - 1),
             shape => {
-                if matches!(shape, Shape::Wrapping) && function.defined_by(index.value, op::ADD).is_some_and(|[_, added]| added.is_constant()) {
+                if matches!(shape, Shape::Wrapping)
+                    && function.defined_by(index.value, op::ADD).is_some_and(|[_, added]| added.is_constant())
+                {
                     self.wrapping = Some(index.value);
                 }
                 match self.variable.terms.iter_mut().find(|term| term.0 == index) {
@@ -119,7 +125,13 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
                 continue;
             }
             if let Some(sum) = form.wrapping {
-                decline!(edit, SPLIT_OFFSET.id, access, "{} may wrap before it is extended, so its constant stays in the index", edit.show(sum));
+                decline!(
+                    edit,
+                    SPLIT_OFFSET.id,
+                    access,
+                    "{} may wrap before it is extended, so its constant stays in the index",
+                    edit.show(sum)
+                );
             }
             split_offset(edit, cx, access, address, &mut replaced);
             let (pointer, offset) = base_and_offset(edit, cx.header, edit.source(access, position), false);
@@ -146,7 +158,14 @@ fn share_base(edit: &mut Editor, cx: &Context, access: Inst, position: usize, co
         return false;
     }
     if !is_free(edit, cx, access, distance) {
-        decline!(edit, SHARE_BASE.id, access, "{} is {distance} bytes from {}, which is more than an access can add", edit.show(address), edit.show(basis.pointer));
+        decline!(
+            edit,
+            SHARE_BASE.id,
+            access,
+            "{} is {distance} bytes from {}, which is more than an access can add",
+            edit.show(address),
+            edit.show(basis.pointer)
+        );
         return false;
     }
     let shared = edit.before(access).offset_address(basis.pointer, distance);
@@ -170,21 +189,38 @@ fn peel(function: &Function, index: Index, width: u32) -> Option<(Index, i64)> {
     }
 }
 
-fn split_offset(edit: &mut Editor, cx: &Context, access: Inst, address: Operand, replaced: &mut Vec<Operand>) -> Option<()> {
+fn split_offset(
+    edit: &mut Editor,
+    cx: &Context,
+    access: Inst,
+    address: Operand,
+    replaced: &mut Vec<Operand>,
+) -> Option<()> {
     let (base, outer_offset) = base_and_offset(edit, cx.header, address, false);
     let gep = edit.definition(base).filter(|_| cx.allows(&SPLIT_OFFSET))?;
     let (moved, width) = (Displacement::of_inst(edit, cx.header, gep)?, cx.header.bits_of(edit.ty(base)));
-    let (old, stride, (rest, added)) =
-        moved.scaled.iter().rev().find_map(|&(index, stride)| Some((index, stride, peel(edit, Index::of(edit, index, width), width)?)))?;
-    let offset = added.checked_mul(stride).filter(|&offset| is_free(edit, cx, access, offset.wrapping_add(outer_offset)))?;
+    let (old, stride, (rest, added)) = moved
+        .scaled
+        .iter()
+        .rev()
+        .find_map(|&(index, stride)| Some((index, stride, peel(edit, Index::of(edit, index, width), width)?)))?;
+    let offset =
+        added.checked_mul(stride).filter(|&offset| is_free(edit, cx, access, offset.wrapping_add(outer_offset)))?;
     edit.before(gep);
     let index = if rest.extension == Extension::None { rest.value } else { rest.widen(edit, Type::int(width)) };
-    let sources: SmallVec<[Operand; 4]> = edit.sources(gep).iter().map(|&source| if source == old { index } else { source }).collect();
+    let sources: SmallVec<[Operand; 4]> =
+        edit.sources(gep).iter().map(|&source| if source == old { index } else { source }).collect();
     // Without its constant, the address may lie outside the object.
-    let variable = edit.build_with(op::GEP, edit.ty(base), &sources, Attributes { flags: Flags::empty(), ..edit.attributes(gep) });
+    let variable =
+        edit.build_with(op::GEP, edit.ty(base), &sources, Attributes { flags: Flags::empty(), ..edit.attributes(gep) });
     edit.rewrite(gep, op::GEP, &[variable, Operand::int(Type::int(width), offset)]);
     edit.set_attributes(gep, Attributes { ty: Type::I8, ..Attributes::default() });
     replaced.push(old);
-    explain!(edit, SPLIT_OFFSET.id, "the {added} in {} becomes an offset of {offset} bytes, which the access adds for free", edit.show(old));
+    explain!(
+        edit,
+        SPLIT_OFFSET.id,
+        "the {added} in {} becomes an offset of {offset} bytes, which the access adds for free",
+        edit.show(old)
+    );
     Some(())
 }

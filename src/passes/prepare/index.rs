@@ -48,7 +48,9 @@ impl Index {
             Extension::Zero => self.value.as_unsigned().map(|bits| bits as i64),
             _ => self.value.as_signed(),
         };
-        let Some(inst) = function.definition(self.value) else { return constant.map_or(Shape::Opaque, Shape::Constant) };
+        let Some(inst) = function.definition(self.value) else {
+            return constant.map_or(Shape::Opaque, Shape::Constant);
+        };
         let part = |index| Index { value: function.source(inst, index), ..self };
         match function.opcode(inst) {
             op::SEXT | op::ZEXT => self.under_extension(function, inst, width),
@@ -79,7 +81,9 @@ impl Index {
     /// A `zext nneg` is a `sext` too, and counts as whichever the arithmetic under it allows.
     fn under_extension(self, function: &Function, inst: Inst, width: u32) -> Shape {
         let value = function.source(inst, 0);
-        let only_unsigned = function.definition(value).is_some_and(|inner| function.flags(inner) & (Flags::NSW | Flags::NUW) == Flags::NUW);
+        let only_unsigned = function
+            .definition(value)
+            .is_some_and(|inner| function.flags(inner) & (Flags::NSW | Flags::NUW) == Flags::NUW);
         let extension = match function.opcode(inst) {
             _ if function.ty(value).bits() >= width => Extension::None,
             op::SEXT if self.extension == Extension::Zero => return Shape::Opaque,
@@ -98,5 +102,6 @@ impl Index {
 
 fn is_disjoint(function: &Function, or: Inst) -> bool {
     let known = |index| KnownBits::of(function, function.source(or, index));
-    function.flags(or).contains(Flags::DISJOINT) || function.source(or, 1).is_constant() && known(0).is_disjoint(known(1))
+    function.flags(or).contains(Flags::DISJOINT)
+        || function.source(or, 1).is_constant() && known(0).is_disjoint(known(1))
 }

@@ -36,23 +36,38 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     if !signature.convention.is_kernel() || !cx.allows(&INVARIANT_LOAD) {
         return Ok(());
     }
-    let parameters = edit.parameters().iter().copied().zip(signature.parameters.iter().map(|parameter| parameter.flags));
-    let read_only: rustc_hash::FxHashMap<Operand, ParameterFlags> = parameters.filter(|(_, flags)| flags.contains(ParameterFlags::READONLY)).collect();
+    let parameters =
+        edit.parameters().iter().copied().zip(signature.parameters.iter().map(|parameter| parameter.flags));
+    let read_only: rustc_hash::FxHashMap<Operand, ParameterFlags> =
+        parameters.filter(|(_, flags)| flags.contains(ParameterFlags::READONLY)).collect();
     if read_only.is_empty() {
         return Ok(());
     }
     for load in edit.find_all(op::LOAD) {
         let access = edit.attributes(load);
         let is_global = cx.target.address_spaces().memory(access.space) == Some(Memory::Global);
-        let Some(origins) = origins(edit, edit.source(load, 0)).filter(|_| is_global && access.is_simple()) else { continue };
+        let Some(origins) = origins(edit, edit.source(load, 0)).filter(|_| is_global && access.is_simple()) else {
+            continue;
+        };
         if !origins.iter().all(|origin| read_only.contains_key(origin)) || access.flags.contains(Flags::INVARIANT) {
             continue;
         }
         match origins.iter().find(|origin| !read_only[origin].contains(ParameterFlags::NOALIAS)) {
-            Some(&shared) => decline!(edit, INVARIANT_LOAD.id, load, "{} is readonly but not noalias, so another pointer may write its memory", edit.show(shared)),
+            Some(&shared) => decline!(
+                edit,
+                INVARIANT_LOAD.id,
+                load,
+                "{} is readonly but not noalias, so another pointer may write its memory",
+                edit.show(shared)
+            ),
             None => {
                 edit.derive_from(load).set_flags(load, access.flags | Flags::INVARIANT);
-                explain!(edit, INVARIANT_LOAD.id, "{} is noalias and readonly, so its memory cannot change", edit.show(origins[0]));
+                explain!(
+                    edit,
+                    INVARIANT_LOAD.id,
+                    "{} is noalias and readonly, so its memory cannot change",
+                    edit.show(origins[0])
+                );
             }
         }
     }
@@ -68,7 +83,9 @@ fn origins(function: &Function, address: Operand) -> Option<SmallVec<[Operand; 4
         if !seen.contains(&pointer) {
             seen.push(pointer);
             match function.definition(pointer).map(|inst| (inst, function.opcode(inst))) {
-                Some((phi, op::PHI)) => pending.extend(function.incoming(phi).map(|(value, _)| value).take(MAX_ORIGINS)),
+                Some((phi, op::PHI)) => {
+                    pending.extend(function.incoming(phi).map(|(value, _)| value).take(MAX_ORIGINS))
+                }
                 Some((select, op::SELECT)) => pending.extend_from_slice(&function.sources(select)[1..]),
                 _ => found.push(pointer),
             }

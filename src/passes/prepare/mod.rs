@@ -1,47 +1,46 @@
 //! The passes on LLVM IR that name no target.
 
-mod invariant_loads;
-mod vectorizer;
-mod loop_reduce;
-mod const_offset;
-mod cse;
-mod index;
 mod address_spaces;
 mod alloca_hoisting;
 mod arithmetic;
 mod atomics;
+mod const_offset;
 mod constants;
 mod copies;
+mod cse;
 mod dce;
 mod emit;
 mod flow;
+mod index;
 mod inline;
 mod intrinsics;
+mod invariant_loads;
+mod loop_reduce;
 mod mem2reg;
 mod retarget;
 mod unreachable;
 mod variadics;
+mod vectorizer;
 
-pub use invariant_loads::{MARK_INVARIANT_LOADS};
-pub use vectorizer::{LOAD_STORE_VECTORIZER};
-pub use loop_reduce::{LOOP_REDUCE};
-pub use const_offset::{SEPARATE_CONST_OFFSET};
-pub use cse::{EARLY_CSE,GVN};
 pub use address_spaces::INFER_ADDRESS_SPACES;
 pub use alloca_hoisting::ALLOCA_HOISTING;
 pub use arithmetic::EXPAND_ARITHMETIC;
 pub use atomics::ATOMIC_EXPAND;
+pub use const_offset::SEPARATE_CONST_OFFSET;
 pub use copies::LOWER_AGGR_COPIES;
+pub use cse::{EARLY_CSE, GVN};
 pub use dce::DCE;
 pub use inline::INLINE_GENERIC_CALLS;
 pub use intrinsics::EXPAND_INTRINSICS;
+pub use invariant_loads::MARK_INVARIANT_LOADS;
+pub use loop_reduce::LOOP_REDUCE;
 pub use mem2reg::MEM2REG;
 pub use retarget::RETARGET;
 pub use unreachable::{UNREACHABLE_BLOCK_ELIM, fold_to_constant};
 pub use variadics::EXPAND_VARIADICS;
+pub use vectorizer::LOAD_STORE_VECTORIZER;
 
 use crate::pipeline::Pass;
-
 
 /// IR preparation: expands what the target lacks, and promotes stack slots.
 pub fn preparation() -> Vec<Pass> {

@@ -13,7 +13,9 @@ use super::emit::with_lane;
 use crate::analysis::KnownBits;
 use crate::analysis::alias::{Aliases, Displacement, Footprint, address_of, base_and_offset};
 use crate::diagnostic::Result;
-use crate::ir::{Align, Attributes, Editor, Flags, Function, Header, IndexMap, Inst, Operand, Traits, Type, decline, explain, op};
+use crate::ir::{
+    Align, Attributes, Editor, Flags, Function, Header, IndexMap, Inst, Operand, Traits, Type, decline, explain, op,
+};
 use crate::pipeline::{Context, Pass, Rule};
 
 pub const LOAD_STORE_VECTORIZER: Pass = Pass {
@@ -50,12 +52,15 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     if !cx.allows(&JOIN_ACCESSES) {
         return Ok(());
     }
-    let mut vectorizer = Vectorizer { cx, aliases: Aliases::new(edit, cx.header, cx.target.address_spaces()), operations: Vec::new() };
+    let mut vectorizer =
+        Vectorizer { cx, aliases: Aliases::new(edit, cx.header, cx.target.address_spaces()), operations: Vec::new() };
     let mut next = Some(edit.entry());
     while let Some(block) = next {
         next = edit.next_block(block);
         vectorizer.operations.clear();
-        vectorizer.operations.extend(edit.insts(block).filter(|&inst| edit.traits(inst).intersects(Traits::READS | Traits::WRITES)));
+        vectorizer
+            .operations
+            .extend(edit.insts(block).filter(|&inst| edit.traits(inst).intersects(Traits::READS | Traits::WRITES)));
         if vectorizer.operations.len() > 1 {
             for ((base, ..), members) in vectorizer.groups(edit) {
                 vectorizer.join_runs(edit, base, members);
@@ -72,7 +77,11 @@ impl Vectorizer<'_> {
         for (position, &inst) in self.operations.iter().enumerate() {
             let Attributes { ty, .. } = function.attributes(inst);
             let is_scalar = (ty.is_int() || ty.is_float()) && matches!(ty.bits(), 8 | 16 | 32 | 64);
-            let Some(address) = address_of(function, inst).filter(|_| is_scalar && function.attributes(inst).is_simple()) else { continue };
+            let Some(address) =
+                address_of(function, inst).filter(|_| is_scalar && function.attributes(inst).is_simple())
+            else {
+                continue;
+            };
             let (base, offset) = base_and_offset(function, self.cx.header, address, false);
             let key = (base, ty.bits(), function.opcode(inst) == op::STORE);
             let members = open.entry(key).or_default();
@@ -91,7 +100,9 @@ impl Vectorizer<'_> {
         let base_align = known_align(edit, self.cx.header, base, 4);
         let mut rest = &members[..];
         while rest.len() > 1 {
-            let lanes = [16, 8, 4, 2].into_iter().find(|&lanes| rest.get(..lanes).is_some_and(|run| self.try_join(edit, base, base_align, run)));
+            let lanes = [16, 8, 4, 2]
+                .into_iter()
+                .find(|&lanes| rest.get(..lanes).is_some_and(|run| self.try_join(edit, base, base_align, run)));
             rest = &rest[lanes.unwrap_or(1)..];
         }
     }
@@ -104,11 +115,19 @@ impl Vectorizer<'_> {
         if !are_neighbours || !self.cx.target.has_vector_access(ty, access.space) {
             return false;
         }
-        let (align, known) = (Align::natural((ty.bits() / 8).into()), access.align.max(base_align.at_offset(run[0].offset as u64)));
+        let (align, known) =
+            (Align::natural((ty.bits() / 8).into()), access.align.max(base_align.at_offset(run[0].offset as u64)));
         let is_smallest = run.len() == 2;
         if known < align {
             if is_smallest {
-                decline!(edit, JOIN_ACCESSES.id, lowest, "a {ty} needs an alignment of {}, and only {} is known", align.bytes(), known.bytes());
+                decline!(
+                    edit,
+                    JOIN_ACCESSES.id,
+                    lowest,
+                    "a {ty} needs an alignment of {}, and only {} is known",
+                    align.bytes(),
+                    known.bytes()
+                );
             }
             return false;
         }
@@ -117,7 +136,12 @@ impl Vectorizer<'_> {
         let meeting = if is_store { positions.max() } else { positions.min() }.unwrap_or(0);
         if !run.iter().all(|member| self.can_move(edit, member.position, meeting)) {
             if is_smallest {
-                decline!(edit, JOIN_ACCESSES.id, lowest, "something between it and its neighbour may touch the same memory");
+                decline!(
+                    edit,
+                    JOIN_ACCESSES.id,
+                    lowest,
+                    "something between it and its neighbour may touch the same memory"
+                );
             }
             return false;
         }
@@ -125,15 +149,29 @@ impl Vectorizer<'_> {
         let flags = insts.iter().fold(Flags::all(), |flags, &inst| flags & edit.flags(inst));
         let address = edit.before(self.operations[meeting]).offset_address(base, run[0].offset);
         let joined = Attributes { ty, align, flags, ..access };
-        self.operations[meeting] = if is_store { join_stores(edit, &insts, address, joined) } else { join_loads(edit, &insts, address, joined) };
-        explain!(edit, JOIN_ACCESSES.id, "{} neighbouring {} become one of a {ty}", run.len(), if is_store { "stores" } else { "loads" });
+        self.operations[meeting] = if is_store {
+            join_stores(edit, &insts, address, joined)
+        } else {
+            join_loads(edit, &insts, address, joined)
+        };
+        explain!(
+            edit,
+            JOIN_ACCESSES.id,
+            "{} neighbouring {} become one of a {ty}",
+            run.len(),
+            if is_store { "stores" } else { "loads" }
+        );
         true
     }
 
     fn can_move(&mut self, function: &Function, from: usize, to: usize) -> bool {
         let moved = self.operations[from];
-        let Some(footprint) = self.aliases.touched_by(function, moved).filter(|_| from.abs_diff(to) <= MAX_DISTANCE) else { return false };
-        let conflicts_with = if function.opcode(moved) == op::STORE { Traits::READS | Traits::WRITES } else { Traits::WRITES };
+        let Some(footprint) = self.aliases.touched_by(function, moved).filter(|_| from.abs_diff(to) <= MAX_DISTANCE)
+        else {
+            return false;
+        };
+        let conflicts_with =
+            if function.opcode(moved) == op::STORE { Traits::READS | Traits::WRITES } else { Traits::WRITES };
         (from.min(to) + 1..from.max(to)).all(|position| {
             let other = self.operations[position];
             let matters = function.traits(other).intersects(conflicts_with | Traits::EFFECTS);
@@ -188,7 +226,10 @@ fn known_align(function: &Function, header: &Header, pointer: Operand, depth: u3
             parameters.find(|(value, _)| **value == pointer).map_or(Align::BYTE, |(_, parameter)| parameter.align)
         }
         _ => Displacement::of_inst(function, header, inst).map_or(Align::BYTE, |moved| {
-            let steps = moved.scaled.iter().map(|&(index, stride)| (stride as u64) << KnownBits::of(function, index).trailing_zeros().min(8));
+            let steps = moved
+                .scaled
+                .iter()
+                .map(|&(index, stride)| (stride as u64) << KnownBits::of(function, index).trailing_zeros().min(8));
             steps.fold(of_source().at_offset(moved.constant as u64), Align::at_offset)
         }),
     }

@@ -70,7 +70,10 @@ impl<'a> MemoryState<'a> {
         let Some(dominator) = self.dominators.parent(block) else { return };
         self.current = self.at_end[dominator];
         if cfg.predecessors(block).len() > 1 {
-            match (looks_at_paths && !self.known.is_empty()).then(|| writes_between(function, cfg, dominator, block)).flatten() {
+            match (looks_at_paths && !self.known.is_empty())
+                .then(|| writes_between(function, cfg, dominator, block))
+                .flatten()
+            {
                 Some(writes) => writes.into_iter().for_each(|write| self.push(Some(write))),
                 None => self.push(None),
             }
@@ -89,17 +92,45 @@ impl<'a> MemoryState<'a> {
         let Some(address) = address_of(edit, inst).filter(|_| attributes.is_simple()) else { return };
         let (base, offset) = base_and_offset(edit, self.header, address, false);
         let (key, fresh) = ((base, offset, attributes.ty), Known { access: inst, link: self.current });
-        let earlier = self.known.insert(key, fresh).filter(|known| self.dominators.dominates(edit.block_of(known.access), edit.block_of(inst)));
+        let earlier = self
+            .known
+            .insert(key, fresh)
+            .filter(|known| self.dominators.dominates(edit.block_of(known.access), edit.block_of(inst)));
         let Some(known) = earlier.filter(|_| edit.opcode(inst) == op::LOAD) else { return };
-        let value = if edit.opcode(known.access) == op::LOAD { edit.defs(known.access)[0] } else { edit.source(known.access, 0) };
+        let value = if edit.opcode(known.access) == op::LOAD {
+            edit.defs(known.access)[0]
+        } else {
+            edit.source(known.access, 0)
+        };
         match self.last_conflict(edit, inst, known.link) {
             None => {
                 self.known.insert(key, known);
                 edit.derive_from(inst).replace(inst, value);
-                explain!(edit, REUSE_LOAD.id, "{} still holds {}, so it is not loaded again", edit.show(address), edit.show(value));
+                explain!(
+                    edit,
+                    REUSE_LOAD.id,
+                    "{} still holds {}, so it is not loaded again",
+                    edit.show(address),
+                    edit.show(value)
+                );
             }
-            Some(Some(write)) => decline!(edit, REUSE_LOAD.id, inst, "{} held {}, but {} may have changed it", edit.show(address), edit.show(value), edit.describe(write)),
-            Some(None) => decline!(edit, REUSE_LOAD.id, inst, "{} held {}, but what happens in between is not tracked", edit.show(address), edit.show(value)),
+            Some(Some(write)) => decline!(
+                edit,
+                REUSE_LOAD.id,
+                inst,
+                "{} held {}, but {} may have changed it",
+                edit.show(address),
+                edit.show(value),
+                edit.describe(write)
+            ),
+            Some(None) => decline!(
+                edit,
+                REUSE_LOAD.id,
+                inst,
+                "{} held {}, but what happens in between is not tracked",
+                edit.show(address),
+                edit.show(value)
+            ),
         }
     }
 

@@ -55,7 +55,8 @@ const CONGRUENT_PHI: Rule = Rule::named("congruent-phi", "Two phis start equal a
 
 fn run(edit: &mut Editor, cx: &Context, is_global: bool) -> Result<()> {
     let (cfg, dominators) = (cx.cfg(edit), cx.dominators(edit));
-    let mut computed = Computed { by_hash: FxHashMap::with_capacity_and_hasher(edit.size(), FxBuildHasher), dominators: &dominators };
+    let mut computed =
+        Computed { by_hash: FxHashMap::with_capacity_and_hasher(edit.size(), FxBuildHasher), dominators: &dominators };
     let mut memory = MemoryState::new(edit, cx, &dominators);
     let [simplifies, reuses_values, reuses_loads] = [SIMPLIFY, REUSE_VALUE, REUSE_LOAD].map(|rule| cx.allows(&rule));
     let merges_phis = is_global && cx.allows(&CONGRUENT_PHI);
@@ -76,7 +77,10 @@ fn run(edit: &mut Editor, cx: &Context, is_global: bool) -> Result<()> {
                 }
             } else if edit.opcode(inst) == op::PHI && merges_phis {
                 computed.reuse(edit, inst, &CONGRUENT_PHI);
-            } else if reuses_values && !traits.intersects(Traits::PINNED | Traits::CONVERGENT) && edit.result(inst).is_some() {
+            } else if reuses_values
+                && !traits.intersects(Traits::PINNED | Traits::CONVERGENT)
+                && edit.result(inst).is_some()
+            {
                 computed.reuse(edit, inst, &REUSE_VALUE);
             }
         }
@@ -94,7 +98,12 @@ fn fold_branches(edit: &mut Editor, cx: &Context, blocks: &[crate::ir::Block]) {
         let Some(terminator) = edit.last(block) else { continue };
         if let Some(destination) = known_destination(edit, terminator) {
             jump_instead(edit.derive_from(terminator), terminator, destination);
-            explain!(edit, CONSTANT_BRANCH.id, "the condition is constant, so the branch always goes to {}", edit.show(destination));
+            explain!(
+                edit,
+                CONSTANT_BRANCH.id,
+                "the condition is constant, so the branch always goes to {}",
+                edit.show(destination)
+            );
         }
     }
     if edit.cfg_version() != version {
@@ -114,7 +123,10 @@ impl Computed<'_> {
     fn reuse(&mut self, edit: &mut Editor, inst: Inst, rule: &Rule) {
         let known = self.by_hash.entry(hash(edit, inst)).or_insert(inst);
         let earlier = *known;
-        if earlier == inst || !self.dominators.dominates(edit.block_of(earlier), edit.block_of(inst)) || !are_congruent(edit, earlier, inst) {
+        if earlier == inst
+            || !self.dominators.dominates(edit.block_of(earlier), edit.block_of(inst))
+            || !are_congruent(edit, earlier, inst)
+        {
             *known = inst;
             return;
         }
@@ -134,7 +146,9 @@ fn hash_of(item: impl Hash) -> u64 {
 /// counters look alike.
 fn arrival(function: &Function, phi: Inst, value: Operand) -> (Option<crate::ir::Opcode>, Operand) {
     match function.definition(value).map(|inst| (function.opcode(inst), function.sources(inst))) {
-        Some((opcode @ (op::ADD | op::SUB | op::MUL | op::SHL), &[from, step])) if from == function.defs(phi)[0] => (Some(opcode), step),
+        Some((opcode @ (op::ADD | op::SUB | op::MUL | op::SHL), &[from, step])) if from == function.defs(phi)[0] => {
+            (Some(opcode), step)
+        }
         _ => (None, value),
     }
 }
@@ -147,7 +161,9 @@ fn hash(function: &Function, inst: Inst) -> u64 {
             let arrivals = function.incoming(inst).map(|(value, from)| hash_of((arrival(function, inst, value), from)));
             arrivals.fold(hash_of(function.block_of(inst)), u64::wrapping_add)
         }
-        [Operand::Predicate(predicate), left, right] => hash_of((predicate, left)).wrapping_add(hash_of((predicate.swapped(), right))),
+        [Operand::Predicate(predicate), left, right] => {
+            hash_of((predicate, left)).wrapping_add(hash_of((predicate.swapped(), right)))
+        }
         [left, right, rest @ ..] if function.info(inst).traits.contains(Traits::COMMUTATIVE) => {
             let (left, right) = (hash_of(left), hash_of(right));
             hash_of((left.min(right), left.max(right), rest))
@@ -160,10 +176,16 @@ fn hash(function: &Function, inst: Inst) -> u64 {
 fn are_congruent(function: &Function, first: Inst, second: Inst) -> bool {
     let kind = |inst| (function.opcode(inst), function.result_type(inst), function.attributes(inst).ty);
     let same_operands = match (function.sources(first), function.sources(second)) {
-        _ if function.opcode(first) == op::PHI => function.block_of(first) == function.block_of(second) && arrive_alike(function, first, second),
+        _ if function.opcode(first) == op::PHI => {
+            function.block_of(first) == function.block_of(second) && arrive_alike(function, first, second)
+        }
         (these, those) if these == those => true,
-        ([Operand::Predicate(this), a, b], [Operand::Predicate(that), c, d]) => this.swapped() == *that && (a, b) == (d, c),
-        ([a, b, these @ ..], [c, d, those @ ..]) => function.info(first).traits.contains(Traits::COMMUTATIVE) && (a, b, these) == (d, c, those),
+        ([Operand::Predicate(this), a, b], [Operand::Predicate(that), c, d]) => {
+            this.swapped() == *that && (a, b) == (d, c)
+        }
+        ([a, b, these @ ..], [c, d, those @ ..]) => {
+            function.info(first).traits.contains(Traits::COMMUTATIVE) && (a, b, these) == (d, c, those)
+        }
         _ => false,
     };
     kind(first) == kind(second) && same_operands
@@ -173,7 +195,10 @@ fn are_congruent(function: &Function, first: Inst, second: Inst) -> bool {
 fn arrive_alike(function: &Function, first: Inst, second: Inst) -> bool {
     let arrivals = |phi| {
         let promises = |value| function.definition(value).map(|inst| function.flags(inst));
-        let mut all: Vec<_> = function.incoming(phi).map(|(value, from)| (from, arrival(function, phi, value), promises(value))).collect();
+        let mut all: Vec<_> = function
+            .incoming(phi)
+            .map(|(value, from)| (from, arrival(function, phi, value), promises(value)))
+            .collect();
         all.sort_unstable_by_key(|entry| entry.0);
         all
     };

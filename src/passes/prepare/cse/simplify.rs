@@ -15,31 +15,37 @@ pub fn simplify(edit: &mut Editor, header: &Header, inst: Inst) -> Option<Operan
     existing(edit, header, inst).filter(|&simpler| simpler != result.into() && edit.ty(simpler) == edit.ty(result))
 }
 
-fn existing(function: &Function, header: &Header, inst: Inst) -> Option<Operand> {
+fn existing(function: &Editor, header: &Header, inst: Inst) -> Option<Operand> {
     let (opcode, ty) = (function.opcode(inst), function.result_type(inst));
-    let undone = |operand, inverses: &[Opcode]| inverses.iter().find_map(|&inverse| function.defined_by(operand, inverse)).map(|[original]| original);
+    let undone = |operand, inverses: &[Opcode]| {
+        inverses.iter().find_map(|&inverse| function.defined_by(operand, inverse)).map(|[original]| original)
+    };
     match (opcode, function.sources(inst)) {
         (op::PHI, _) => {
-            let mut values = function.incoming(inst).map(|(value, _)| value).filter(|&value| value != function.defs(inst)[0]);
+            let mut values =
+                function.incoming(inst).map(|(value, _)| value).filter(|&value| value != function.defs(inst)[0]);
             values.next().filter(|&first| values.all(|value| value == first))
         }
-        (op::SELECT, &[Operand::Const(_, holds), if_true, if_false]) => Some(if holds != 0 { if_true } else { if_false }),
+        (op::SELECT, &[Operand::Const(_, holds), if_true, if_false]) => {
+            Some(if holds != 0 { if_true } else { if_false })
+        }
         (op::SELECT, &[condition, Operand::TRUE, Operand::FALSE]) => Some(condition),
         (op::SELECT, &[_, if_true, if_false]) => (if_true == if_false).then_some(if_true),
         (op::ICMP, &[Operand::Predicate(predicate), left @ Operand::Value(_), right]) if left == right => {
             Some(Operand::int(ty, predicate.holds(Some(std::cmp::Ordering::Equal)).into()))
         }
-        (op::ICMP, &[Operand::Predicate(crate::ir::Predicate::NE), widened, zero]) if zero.is_zero() => undone(widened, &[op::ZEXT, op::SEXT]),
-        (op::GEP, &[pointer, ..]) => {
-            Displacement::of_inst(function, header, inst).filter(|moved| moved.constant == 0 && moved.scaled.is_empty()).map(|_| pointer)
+        (op::ICMP, &[Operand::Predicate(crate::ir::Predicate::NE), widened, zero]) if zero.is_zero() => {
+            undone(widened, &[op::ZEXT, op::SEXT])
         }
+        (op::GEP, &[pointer, ..]) => Displacement::of_inst(function, header, inst)
+            .filter(|moved| moved.constant == 0 && moved.scaled.is_empty())
+            .map(|_| pointer),
         (op::TRUNC, &[wide]) => undone(wide, &[op::ZEXT, op::SEXT]),
         (op::BITCAST, &[operand]) if function.ty(operand) == ty => Some(operand),
         (op::BITCAST | op::FNEG | op::ADDRSPACE_CAST, &[operand]) => undone(operand, &[opcode]),
         (op::FREEZE, &[constant @ Operand::Const(..)]) => Some(constant),
-        (op::EXTRACT_ELEMENT, &[vector, index]) => {
-            function.known_lane(vector, index.as_unsigned().filter(|&lane| lane < function.ty(vector).lanes().into())? as u32)
-        }
+        (op::EXTRACT_ELEMENT, &[vector, index]) => function
+            .known_lane(vector, index.as_unsigned().filter(|&lane| lane < function.ty(vector).lanes().into())? as u32),
         (op::EXTRACT_VALUE, [whole, path @ ..]) => inserted_member(function, *whole, path),
         (_, &[left, right]) => {
             let is_commutative = function.info(inst).traits.contains(Traits::COMMUTATIVE);

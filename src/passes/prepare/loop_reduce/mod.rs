@@ -32,8 +32,10 @@ pub const LOOP_REDUCE: Pass = Pass {
     ..Pass::OPTIONAL
 };
 
-const RUNNING_POINTER: Rule = Rule::named("running-pointer", "The address moves by the same step on every trip, so a pointer can keep it.");
-const REPLACE_COUNTER: Rule = Rule::named("replace-counter", "The counter only ends the loop, which a running pointer can do.");
+const RUNNING_POINTER: Rule =
+    Rule::named("running-pointer", "The address moves by the same step on every trip, so a pointer can keep it.");
+const REPLACE_COUNTER: Rule =
+    Rule::named("replace-counter", "The counter only ends the loop, which a running pointer can do.");
 
 /// A variable address, which accesses use at constant offsets.
 struct Candidate {
@@ -54,7 +56,8 @@ struct Reducer<'a> {
 }
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
-    if edit.next_block(edit.entry()).is_none() || cx.target.running_pointer_limit() == 0 || !cx.allows(&RUNNING_POINTER) {
+    if edit.next_block(edit.entry()).is_none() || cx.target.running_pointer_limit() == 0 || !cx.allows(&RUNNING_POINTER)
+    {
         return Ok(());
     }
     let (cfg, dominators, loops) = (cx.cfg(edit), cx.dominators(edit), cx.loops(edit));
@@ -62,7 +65,8 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     for this in loops.inner_first().filter(|this| !outer.contains(this)) {
         let Some((entering, latch)) = loops.entering(this, &cfg).zip(loops.latch(this, &cfg)) else { continue };
         let recurrences = Recurrences { header: cx.header, loops: &loops, this, latch };
-        Reducer { cx, recurrences, dominators: &dominators, header: loops.header(this), latch }.reduce(edit, &cfg, entering);
+        Reducer { cx, recurrences, dominators: &dominators, header: loops.header(this), latch }
+            .reduce(edit, &cfg, entering);
     }
     Ok(())
 }
@@ -77,18 +81,31 @@ impl Reducer<'_> {
         candidates.retain(|candidate| self.pays(edit, candidate));
         let limit = self.cx.target.running_pointer_limit();
         for extra in candidates.drain(limit.min(candidates.len())..) {
-            decline!(edit, RUNNING_POINTER.id, extra.accesses[0].0, "the loop already has {limit} running pointers, and each takes a register");
+            decline!(
+                edit,
+                RUNNING_POINTER.id,
+                extra.accesses[0].0,
+                "the loop already has {limit} running pointers, and each takes a register"
+            );
         }
         if candidates.is_empty() {
             return;
         }
-        let preheader = if cfg.successors(entering).len() == 1 { entering } else { edit.split_edge(entering, self.header) };
+        let preheader =
+            if cfg.successors(entering).len() == 1 { entering } else { edit.split_edge(entering, self.header) };
         let exit_test = self.exit_test(edit, cfg, &candidates);
         let mut replacement = None;
         for candidate in &candidates {
             let bias = self.bias(edit, candidate);
             let test = exit_test.filter(|test| replacement.is_none() && self.can_count(edit, candidate, test));
-            let end = test.map(|test| self.recurrences.evaluate(edit.at_end(preheader), candidate.address, bias, Some((test.counter, test.bound))));
+            let end = test.map(|test| {
+                self.recurrences.evaluate(
+                    edit.at_end(preheader),
+                    candidate.address,
+                    bias,
+                    Some((test.counter, test.bound)),
+                )
+            });
             let next = self.make_running(edit, candidate, bias, preheader);
             replacement = replacement.or(end.map(|end| (next, end)));
         }
@@ -104,7 +121,8 @@ impl Reducer<'_> {
         let mut found: IndexMap<Operand, Option<Candidate>> = IndexMap::default();
         for &block in self.blocks() {
             let on_every_trip = self.dominators.dominates(block, self.latch);
-            for (access, pointer) in function.insts(block).filter_map(|inst| Some((inst, address_of(function, inst)?))) {
+            for (access, pointer) in function.insts(block).filter_map(|inst| Some((inst, address_of(function, inst)?)))
+            {
                 let (address, offset) = base_and_offset(function, self.cx.header, pointer, false);
                 let candidate = found.entry(address).or_insert_with(|| {
                     let step = self.recurrences.step(function, address).filter(|step| step.constant != 0)?;
@@ -120,9 +138,17 @@ impl Reducer<'_> {
     }
 
     fn pays(&self, edit: &mut Editor, candidate: &Candidate) -> bool {
-        let is_always_computed = edit.definition(candidate.address).is_some_and(|gep| self.dominators.dominates(edit.block_of(gep), self.latch));
+        let is_always_computed = edit
+            .definition(candidate.address)
+            .is_some_and(|gep| self.dominators.dominates(edit.block_of(gep), self.latch));
         if !is_always_computed {
-            decline!(edit, RUNNING_POINTER.id, candidate.accesses[0].0, "only some trips compute {}, and all would have to step it", edit.show(candidate.address));
+            decline!(
+                edit,
+                RUNNING_POINTER.id,
+                candidate.accesses[0].0,
+                "only some trips compute {}, and all would have to step it",
+                edit.show(candidate.address)
+            );
         }
         is_always_computed
     }
@@ -134,7 +160,10 @@ impl Reducer<'_> {
             Addressing { ty, space, offset }
         };
         let (last, bias) = candidate.last.filter(|_| candidate.step.factor.is_none())?;
-        let stay_free = candidate.accesses.iter().all(|&(access, offset)| self.cx.target.is_legal_address(at(access, offset.wrapping_sub(bias))));
+        let stay_free = candidate
+            .accesses
+            .iter()
+            .all(|&(access, offset)| self.cx.target.is_legal_address(at(access, offset.wrapping_sub(bias))));
         (stay_free && self.cx.target.has_post_increment(at(last, candidate.step.constant))).then_some((last, bias))
     }
 
@@ -152,7 +181,9 @@ impl Reducer<'_> {
         let running = edit.new_value(ty).into();
         let phi = edit.at_top(self.header).emit(op::PHI, &[running], &[start, preheader.into()]);
         // The old pointer must be dead when the new one is made, or the two would need a register each.
-        let last_use = candidate.last.filter(|&last| candidate.accesses.last() == Some(&last) && self.post_increment(edit, candidate).is_some());
+        let last_use = candidate
+            .last
+            .filter(|&last| candidate.accesses.last() == Some(&last) && self.post_increment(edit, candidate).is_some());
         match last_use {
             Some((access, _)) => edit.after(access),
             None => edit.at_end(self.latch).derive_from(gep),
@@ -168,7 +199,14 @@ impl Reducer<'_> {
         }
         replaced.retain(|&pointer| pointer != address);
         self.remove_offsets(edit, &replaced, address);
-        explain!(edit, RUNNING_POINTER.id, "{} moves by {} bytes on each trip, so {} keeps it", edit.show(address), edit.show(step), edit.show(running));
+        explain!(
+            edit,
+            RUNNING_POINTER.id,
+            "{} moves by {} bytes on each trip, so {} keeps it",
+            edit.show(address),
+            edit.show(step),
+            edit.show(running)
+        );
         next
     }
 
@@ -198,16 +236,23 @@ impl Reducer<'_> {
             return None;
         }
         let branch = function.last(self.latch).filter(|&branch| function.opcode(branch) == op::BRCOND)?;
-        let compare = function.definition(function.source(branch, 0)).filter(|_| function.has_one_use(function.source(branch, 0)))?;
+        let compare = function
+            .definition(function.source(branch, 0))
+            .filter(|_| function.has_one_use(function.source(branch, 0)))?;
         let [predicate, next, bound] = function.defined_by(function.source(branch, 0), op::ICMP)?;
         let [counter, _] = function.defined_by(next, op::ADD)?;
-        let is_only_stepped = self.recurrences.variable(function, counter)?.2 == next && function.use_count(next.value()?) == 2;
+        let is_only_stepped =
+            self.recurrences.variable(function, counter)?.2 == next && function.use_count(next.value()?) == 2;
         let stays_inside = |&block: &Block| {
-            let leaves = cfg.successors(block).iter().any(|&to| !self.recurrences.loops.contains(self.recurrences.this, to));
-            leaves == (block == self.latch) && !function.insts(block).any(|inst| function.traits(inst).contains(Traits::CALL | Traits::EFFECTS))
+            let leaves =
+                cfg.successors(block).iter().any(|&to| !self.recurrences.loops.contains(self.recurrences.this, to));
+            leaves == (block == self.latch)
+                && !function.insts(block).any(|inst| function.traits(inst).contains(Traits::CALL | Traits::EFFECTS))
         };
-        let is_plain = predicate.predicate()?.is_equality() && self.recurrences.is_invariant(function, bound) && is_only_stepped;
-        (is_plain && self.blocks().iter().all(stays_inside) && feeds_only(function, counter, next, candidates)).then_some(ExitTest { compare, counter, bound })
+        let is_plain =
+            predicate.predicate()?.is_equality() && self.recurrences.is_invariant(function, bound) && is_only_stepped;
+        (is_plain && self.blocks().iter().all(stays_inside) && feeds_only(function, counter, next, candidates))
+            .then_some(ExitTest { compare, counter, bound })
     }
 
     /// An address that every trip reaches cannot come round again, so it equals its last value only on the last trip.
@@ -232,13 +277,21 @@ impl Reducer<'_> {
             let counting = [test.counter, stepped].map(|value| edit.definition(value));
             counting.into_iter().flatten().for_each(|inst| edit.remove(inst));
         }
-        explain!(edit, REPLACE_COUNTER.id, "{} only ended the loop, which now ends when {} reaches {}", edit.show(test.counter), edit.show(next), edit.show(end));
+        explain!(
+            edit,
+            REPLACE_COUNTER.id,
+            "{} only ended the loop, which now ends when {} reaches {}",
+            edit.show(test.counter),
+            edit.show(next),
+            edit.show(end)
+        );
     }
 }
 
 /// Whether a counter, apart from being stepped, is only used to compute the candidates' addresses.
 fn feeds_only(function: &Function, counter: Operand, next: Operand, candidates: &[Candidate]) -> bool {
-    let accesses: rustc_hash::FxHashSet<Inst> = candidates.iter().flat_map(|candidate| &candidate.accesses).map(|access| access.0).collect();
+    let accesses: rustc_hash::FxHashSet<Inst> =
+        candidates.iter().flat_map(|candidate| &candidate.accesses).map(|access| access.0).collect();
     let (mut pending, mut seen) = (vec![counter], rustc_hash::FxHashSet::default());
     while let Some(value) = pending.pop().and_then(Operand::value) {
         for (user, position) in function.uses(value) {

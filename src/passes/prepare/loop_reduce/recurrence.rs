@@ -26,7 +26,9 @@ impl Step {
         match (self.constant, other.constant) {
             (0, _) => Some(other),
             (_, 0) => Some(self),
-            (first, second) => (self.factor == other.factor).then_some(Step { constant: first.wrapping_add(second), ..self }),
+            (first, second) => {
+                (self.factor == other.factor).then_some(Step { constant: first.wrapping_add(second), ..self })
+            }
         }
     }
 
@@ -51,7 +53,8 @@ impl Recurrences<'_> {
 
     /// A phi of the loop's header, with its value on entry and its value for the next trip.
     pub fn variable(&self, function: &Function, operand: Operand) -> Option<(Inst, Operand, Operand)> {
-        let phi = function.definition(operand).filter(|&inst| function.block_of(inst) == self.loops.header(self.this))?;
+        let phi =
+            function.definition(operand).filter(|&inst| function.block_of(inst) == self.loops.header(self.this))?;
         let [first, from, second, _] = function.defined_by(operand, op::PHI)?;
         Some(if from == self.latch.into() { (phi, second, first) } else { (phi, first, second) })
     }
@@ -65,7 +68,9 @@ impl Recurrences<'_> {
             }
             let gep = function.definition(pointer)?;
             for (index, stride) in Displacement::of_inst(function, self.header, gep)?.scaled {
-                total = total.plus(self.index_step(function, Index::of(function, index, width), width, MAX_DEPTH)?.times(stride))?;
+                total = total.plus(
+                    self.index_step(function, Index::of(function, index, width), width, MAX_DEPTH)?.times(stride),
+                )?;
             }
             pointer = function.source(gep, 0);
         }
@@ -85,8 +90,10 @@ impl Recurrences<'_> {
             Shape::Scaled(inner, factor) => Some(step_of(inner)?.times(factor)),
             Shape::Extended(inner) => step_of(inner),
             Shape::Product(first, second) => {
-                let (moving, fixed) = if self.is_invariant(function, first.value) { (second, first) } else { (first, second) };
-                let step = step_of(moving).filter(|step| step.factor.is_none() && self.is_invariant(function, fixed.value))?;
+                let (moving, fixed) =
+                    if self.is_invariant(function, first.value) { (second, first) } else { (first, second) };
+                let step =
+                    step_of(moving).filter(|step| step.factor.is_none() && self.is_invariant(function, fixed.value))?;
                 Some(Step { factor: Some(fixed), ..step })
             }
             _ => None,
@@ -101,7 +108,8 @@ impl Recurrences<'_> {
                 return Some(total);
             }
             let Shape::Sum(first, second, sign) = next.shape(function, width) else { return None };
-            let (rest, added) = if sign == 1 && self.is_invariant(function, first.value) { (second, first) } else { (first, second) };
+            let (rest, added) =
+                if sign == 1 && self.is_invariant(function, first.value) { (second, first) } else { (first, second) };
             let step = match added.shape(function, width) {
                 Shape::Constant(constant) => Step { constant, factor: None },
                 _ if self.is_invariant(function, added.value) => Step { constant: 1, factor: Some(added) },
@@ -114,7 +122,13 @@ impl Recurrences<'_> {
 
     /// Emits a pointer's value on the first trip, or on the trip where `counter` has the value given with it. The
     /// arithmetic is done at full width, so it holds even if the loop skips that trip's access.
-    pub fn evaluate(&self, edit: &mut Editor, mut pointer: Operand, extra: i64, counter: Option<(Operand, Operand)>) -> Operand {
+    pub fn evaluate(
+        &self,
+        edit: &mut Editor,
+        mut pointer: Operand,
+        extra: i64,
+        counter: Option<(Operand, Operand)>,
+    ) -> Operand {
         let width = self.header.bits_of(edit.ty(pointer));
         let mut sum = Sum { variable: Operand::zero(Type::int(width)), constant: extra };
         while let Some(gep) = edit.definition(pointer).filter(|_| !self.is_invariant(edit, pointer)) {
