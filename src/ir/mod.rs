@@ -17,6 +17,7 @@ mod editor;
 pub mod eval;
 mod frame;
 mod function;
+pub mod image;
 mod instruction_set;
 pub mod journal;
 mod layout;

@@ -5,7 +5,7 @@ mod alloca_hoisting;
 mod arithmetic;
 mod atomics;
 mod const_offset;
-mod constants;
+pub mod constants;
 mod copies;
 mod cse;
 mod dce;
@@ -36,7 +36,7 @@ pub use invariant_loads::MARK_INVARIANT_LOADS;
 pub use loop_reduce::LOOP_REDUCE;
 pub use mem2reg::MEM2REG;
 pub use retarget::RETARGET;
-pub use unreachable::{UNREACHABLE_BLOCK_ELIM, fold_to_constant};
+pub use unreachable::{UNREACHABLE_BLOCK_ELIM, fold_to_constant, remove_unreachable_blocks};
 pub use variadics::EXPAND_VARIADICS;
 pub use vectorizer::LOAD_STORE_VECTORIZER;
 

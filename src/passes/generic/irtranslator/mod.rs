@@ -51,7 +51,7 @@ struct Translator<'a, 'f> {
 }
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
-    // crate::passes::prepare::remove_unreachable_blocks(edit, cx);
+    crate::passes::prepare::remove_unreachable_blocks(edit, cx);
     let cfg = cx.cfg(edit);
     let mut insts = Vec::with_capacity(edit.size());
     insts.extend(cfg.reverse_postorder().iter().flat_map(|&block| edit.insts(block)));

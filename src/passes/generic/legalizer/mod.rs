@@ -78,7 +78,7 @@ struct Legalizer<'a, 'f> {
 }
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
-    // crate::passes::prepare::remove_unreachable_blocks(edit, cx);
+    crate::passes::prepare::remove_unreachable_blocks(edit, cx);
     let first_new = edit.inst_count();
     switches::lower_all(edit, cx);
     let mut legalizer = Legalizer {
