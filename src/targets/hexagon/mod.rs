@@ -101,6 +101,12 @@ impl Target for Hexagon {
         rows.extend([prepare::LOWER_AGGR_COPIES, generic::IRTRANSLATOR, generic::COMBINER, generic::LEGALIZER]);
         rows.extend([generic::POST_LEGALIZER_COMBINER, select::PASS]);
         rows.extend(shared::ssa_passes(&[shared::PEEPHOLES]));
+        rows.extend([
+            passes::split_double::PASS,
+            passes::simplify::PASS,
+            shared::DEAD_MI_ELIMINATION,
+            passes::hardware_loops::PASS,
+        ]);
         rows.extend(shared::leaving_ssa(level));
         rows.extend([regalloc::REGALLOC, regalloc::STACK_SLOT_COLORING, passes::prologue::PASS, passes::pseudos::PASS]);
         Pipeline { passes: rows, constraints: shared::CONSTRAINTS.iter().collect(), absent: &[] }

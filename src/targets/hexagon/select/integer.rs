@@ -148,7 +148,11 @@ fn add_immediate(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
     works_on(edit, inst, 32)?;
     if edit.opcode(inst) == op::ADD {
         let [left, right] = constant_last(edit, inst)?;
-        return select(edit, inst, A2_addi, &[left, long(edit, right)?]);
+        // `hwloops` wants to know that a counter does not wrap.
+        let flags = edit.flags(inst);
+        select(edit, inst, A2_addi, &[left, long(edit, right)?]);
+        edit.set_flags(inst, flags);
+        return Some(());
     }
     let [left, right] = edit.unpack(inst)?;
     match number(edit, right) {

@@ -97,6 +97,7 @@ fn fold(edit: &mut Editor, access: Inst, step: Inst, next: Value, amount: i64) {
     let (mut defs, mut sources) = (Operands::from_slice(edit.defs(access)), Operands::from_slice(edit.sources(access)));
     defs.push(next.into());
     sources[1] = Operand::Imm(amount);
+    edit.set_flags(access, edit.flags(access) | edit.flags(step));
     edit.absorb(step, access);
     edit.remove(step);
     edit.derive_from(access).rewrite_whole(access, opcode, &defs, &sources);

@@ -61,7 +61,7 @@ fn sources(cpu: &Cpu) -> [u64; 4] {
     })
 }
 
-fn compute(opcode: Opcode, sources: [u64; 4]) -> Option<u64> {
+pub fn compute(opcode: Opcode, sources: [u64; 4]) -> Option<u64> {
     integers::compute(opcode, sources).or_else(|| floats::compute(opcode, sources))
 }
 
