@@ -108,6 +108,16 @@ impl Cpu<'_> {
         Ok(base)
     }
 
+    /// A generic address that stands for the stack pointer: what is allocated from now on lies above it.
+    pub fn stack_mark(&self) -> u64 {
+        LOCALS + self.item.locals.extent()
+    }
+
+    pub fn free_stack_to(&mut self, mark: u64) {
+        let older = self.item.locals.list.partition_point(|object| object.base < mark);
+        self.free_locals(older.max(self.item.frame.outer_locals));
+    }
+
     pub(super) fn free_locals(&mut self, kept: usize) {
         let kept = kept.min(self.item.locals.list.len());
         self.frame_bytes -= self.item.locals.list.drain(kept..).map(|object| object.size).sum::<u64>();
@@ -264,16 +274,5 @@ pub fn allocate(cpu: &mut Cpu) -> Run {
     let address = cpu.allocate(&name, element.saturating_mul(cpu.get(0)), align)?;
     let memory = cpu.program.memory(cpu.result_type(0).space().unwrap_or(header.layout().alloca_space));
     cpu.set(0, cpu.cast(address, Memory::Generic, memory) & bit_mask(cpu.step.defs[0].width));
-    Ok(())
-}
-
-/// Each local is an object of its own, so their number serves as the stack pointer.
-pub fn save_stack(cpu: &mut Cpu) -> Run {
-    cpu.set(0, cpu.item.locals.list.len() as u64);
-    Ok(())
-}
-
-pub fn restore_stack(cpu: &mut Cpu) -> Run {
-    cpu.free_locals((cpu.get(0) as usize).max(cpu.item.frame.outer_locals));
     Ok(())
 }

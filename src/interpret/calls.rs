@@ -169,7 +169,6 @@ impl<'a> Cpu<'a> {
         match self.abi() {
             _ if is_tail => {}
             Some(abi) => self.clobber(abi, call),
-            None if call.defs.is_empty() => self.item.frame.parcels = results.to_vec(),
             None => self.scatter(results, &call.defs)?,
         }
         Ok(is_tail)

@@ -22,7 +22,6 @@ pub(super) struct Frame<'a> {
     pub previous_block: Option<Block>,
     pub registers: Vec<u64>,
     pub arguments: Vec<Datum>,
-    /// Arguments or results being put together, on targets that pass them in pieces.
     pub parcels: Vec<Datum>,
     pub slots: Vec<u64>,
     /// Where offset 0 of its laid-out slots is.

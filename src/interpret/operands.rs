@@ -6,11 +6,16 @@ use super::decode::{Place, Store};
 use super::{Cpu, JUNK, Run, fault};
 use crate::ir::eval::{self, Bits, Datum, Operation, Scalar, Undefined};
 use crate::ir::{Attributes, Function, Header, Inst, Opcode, Operand, Register, Type, bit_mask, sign_extend};
+use crate::pipeline::Target;
 
 /// The current instruction. Sources and results are numbered apart, each from 0.
 impl<'a> Cpu<'a> {
     pub fn header(&self) -> &'a Header {
         self.program.header
+    }
+
+    pub fn target(&self) -> &'a dyn Target {
+        self.program.target
     }
 
     pub fn function(&self) -> &'a Function {
@@ -130,11 +135,11 @@ impl Cpu<'_> {
     }
 
     /// What the caller passed as values.
-    pub fn arguments(&self) -> &[Datum] {
-        &self.item.frame.arguments
+    pub fn arguments(&mut self) -> &mut [Datum] {
+        &mut self.item.frame.arguments
     }
 
-    /// Room in the frame for arguments or results that several instructions put together.
+    /// Room in the frame for what one instruction leaves to another outside any register, such as a reservation.
     pub fn parcels(&mut self) -> &mut Vec<Datum> {
         &mut self.item.frame.parcels
     }

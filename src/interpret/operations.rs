@@ -32,8 +32,14 @@ pub fn special(opcode: Opcode) -> Option<fn(&mut Cpu) -> Run> {
         op::TRAP | op::DEBUGTRAP => |_| fault("the program trapped"),
         op::LIFETIME_START | op::LIFETIME_END | op::FENCE | op::VAEND => |_| Ok(()),
         op::ALLOCA | op::DYN_STACKALLOC => access::allocate,
-        op::STACKSAVE => access::save_stack,
-        op::STACKRESTORE => access::restore_stack,
+        op::STACKSAVE => |cpu| {
+            cpu.set(0, cpu.stack_mark());
+            Ok(())
+        },
+        op::STACKRESTORE => |cpu| {
+            cpu.free_stack_to(cpu.get(0));
+            Ok(())
+        },
         op::LOAD | op::ZEXTLOAD | op::SEXTLOAD => access::load,
         op::STORE => access::store,
         op::LOAD_LANES => |cpu| cpu.load_lanes(cpu.get(0)),
