@@ -16,7 +16,8 @@ const KEYS: [keys: string[], does: string][] = [
 const LEGEND: [Mark, string][] = [
   ["added", "Added by the pass"],
   ["removed", "Removed by the pass"],
-  ["new", "The same instruction, rewritten; what changed is underlined"],
+  ["old", "An instruction before it was rewritten"],
+  ["new", "The same instruction afterwards; what changed is underlined"],
   ["moved-to", "Moved to another place"],
 ];
 

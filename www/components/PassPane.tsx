@@ -171,7 +171,7 @@ export function PassPane() {
         <h2>Passes</h2>
         {summary && (
           <span class="muted">
-            {changed} of {summary.steps.length - 1} changed it
+            {changed} of {summary.steps.length - 1} made changes
           </span>
         )}
       </div>

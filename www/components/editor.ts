@@ -11,6 +11,9 @@ import { LONGEST_LINE, tokenize } from "../listing/tokens";
 import type { Playground } from "../state/playground";
 
 /** Colours the lines in view with the listings' tokenizer, so that code looks the same everywhere. */
+/** Pixels kept between a revealed line and the editor's edge. */
+const MARGIN = 64;
+
 function colours({ viewport, state: { doc } }: EditorView): DecorationSet {
   const marks = [];
   for (let number = doc.lineAt(viewport.from).number; number <= doc.lineAt(viewport.to).number; number++) {
@@ -60,6 +63,7 @@ export function mountEditor(parent: HTMLElement, playground: Playground): () => 
   };
   const extensions = [
     EditorView.decorations.of(colours),
+    EditorView.lineWrapping,
     lineNumbers(),
     history(),
     search({ top: true }),
@@ -85,14 +89,18 @@ export function mountEditor(parent: HTMLElement, playground: Playground): () => 
     () => {
       const lines = playground.lineage.value?.inputLines ?? [];
       const effects = [followed.reconfigure(followedLines(view.state.doc, lines))];
-      if (lines[0] && !view.hasFocus) effects.push(EditorView.scrollIntoView(offsetOf(view.state.doc, lines[0], 1)));
+      if (lines[0] && !view.hasFocus)
+        effects.push(EditorView.scrollIntoView(offsetOf(view.state.doc, lines[0], 1), { yMargin: MARGIN }));
       view.dispatch({ effects });
     },
     () => {
       if (!playground.revealed.value) return;
       const { line, column = 1, focus } = playground.revealed.value;
       const anchor = offsetOf(view.state.doc, line, column);
-      view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "start", yMargin: 48 }) });
+      view.dispatch({
+        selection: { anchor },
+        effects: EditorView.scrollIntoView(anchor, { y: "start", yMargin: MARGIN }),
+      });
       // The pane may only now be coming into view, and a hidden element takes no focus.
       if (focus) requestAnimationFrame(() => view.focus());
     },

@@ -1,5 +1,6 @@
-; Twelve values are live at once, twice over.
-; With --num-regs=10, some must wait on the stack.
+; Twelve values are live at once, twice
+; over. With --num-regs=10, some must wait
+; on the stack.
 
 define i32 @crowd(ptr %p) {
 entry:

@@ -1,5 +1,6 @@
-; A dot product: a counted loop with two loads and a
-; multiply-add, which is what a DSP is built for.
+; A dot product: a counted loop with two
+; loads and a multiply-add, which is what a
+; DSP is built for.
 
 define i32 @dot(ptr %a, ptr %b, i32 %n) {
 entry:

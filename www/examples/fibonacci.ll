@@ -1,5 +1,6 @@
-; Two phis that feed each other. Leaving SSA has to
-; order its copies so that neither value is lost.
+; Two phis that feed each other. Leaving
+; SSA has to order its copies so that
+; neither value is lost.
 
 define i32 @fibonacci(i32 %n) {
 entry:

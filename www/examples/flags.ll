@@ -1,5 +1,6 @@
-; A flag of one bit in memory, and globals that
-; name each other before they are defined.
+; A flag of one bit in memory, and globals
+; that name each other before they are
+; defined.
 
 @current = global ptr @switch.entry
 @switch.entry = internal global ptr @lit

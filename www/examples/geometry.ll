@@ -1,5 +1,5 @@
-; How far apart two points are, and the direction of one,
-; written the long way.
+; How far apart two points are, and the
+; direction of one, written the long way.
 
 target triple = "spirv64-unknown-unknown"
 

@@ -1,5 +1,6 @@
-; OpenCL on NVIDIA: is this image a texture or a surface?
-; The annotations at the bottom have the answer.
+; OpenCL on NVIDIA: is this image a texture
+; or a surface? The annotations at the
+; bottom have the answer.
 
 target triple = "nvptx64-nvidia-nvcl"
 

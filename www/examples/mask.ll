@@ -1,5 +1,6 @@
-; The mean of two bytes whose sum wraps around.
-; AMD's chips keep a byte in a 32-bit lane.
+; The mean of two bytes whose sum wraps
+; around. AMD's chips keep a byte in a
+; 32-bit lane.
 
 define spir_kernel void @halve(ptr addrspace(1) %data, i32 %extra) {
 entry:

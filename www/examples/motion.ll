@@ -1,5 +1,6 @@
-; Code in the wrong place: a product that the loop never
-; changes, and a quotient that only one exit needs.
+; Code in the wrong place: a product that
+; the loop never changes, and a quotient
+; that only one exit needs.
 
 define i32 @tally(i32 %a, i32 %b, i32 %n) {
 entry:

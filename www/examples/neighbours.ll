@@ -1,5 +1,6 @@
-; Each thread adds up three neighbours in shared memory.
-; The pointer to it is generic, as clang writes it for CUDA.
+; Each thread adds up three neighbours in
+; shared memory. The pointer to it is
+; generic, as clang writes it for CUDA.
 
 @row = internal addrspace(3) global [66 x float] undef
 

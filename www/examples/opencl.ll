@@ -1,5 +1,6 @@
-; An OpenCL kernel. Its built-ins and address spaces are
-; translated for whichever target you choose.
+; An OpenCL kernel. Its built-ins and
+; address spaces are translated for
+; whichever target you choose.
 
 target triple = "spir64-unknown-unknown"
 

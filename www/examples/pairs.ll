@@ -1,5 +1,6 @@
-; 64-bit values on a 32-bit machine. In @swap_halves they are
-; really two words; in @rotate the bits cross between them.
+; 64-bit values on a 32-bit machine. In
+; @swap_halves they are really two words;
+; in @rotate the bits cross between them.
 
 define i64 @swap_halves(i64 %x, i32 %key) {
 entry:

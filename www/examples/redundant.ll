@@ -1,5 +1,6 @@
 ; Work that is done twice, or for nothing.
-; At -O3, gvn also sees that the two counters are one.
+; At -O3, gvn also sees that the two
+; counters are one.
 
 define i32 @twice(ptr %p, i32 %a, i32 %n) {
 entry:

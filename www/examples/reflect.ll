@@ -1,5 +1,6 @@
-; CUDA's maths library asks the compiler which chip it is for.
-; Choose sm_60 as the CPU and the other arm survives.
+; CUDA's maths library asks the compiler
+; which chip it is for. Choose sm_60 as the
+; CPU and the other arm survives.
 
 @arch = private constant [12 x i8] c"__CUDA_ARCH\00"
 

@@ -1,4 +1,5 @@
-; Two arrays that are never needed at the same time.
+; Two arrays that are never needed at the
+; same time.
 
 define i32 @scratch(i32 %i, i32 %x) {
 entry:

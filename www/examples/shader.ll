@@ -1,5 +1,6 @@
-; A shader function: turn a normal towards the eye, then
-; halve it until it is short. Vulkan wants the loop marked.
+; A shader function: turn a normal towards
+; the eye, then halve it until it is short.
+; Vulkan wants the loop marked.
 
 define <3 x float> @shade(<3 x float> %normal, <3 x float> %eye) {
 entry:

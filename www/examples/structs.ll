@@ -1,5 +1,6 @@
-; A struct passed by value, a local that is made in a
-; branch, and a copy with no memcpy to call.
+; A struct passed by value, a local that is
+; made in a branch, and a copy with no
+; memcpy to call.
 
 %Range = type { i32, i32 }
 

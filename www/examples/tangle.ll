@@ -1,5 +1,6 @@
-; A loop with two ways in. AMD IL has only nested if and
-; while, so the graph has to be rebuilt.
+; A loop with two ways in. AMD IL has only
+; nested if and while, so the graph has to
+; be rebuilt.
 
 define spir_kernel void @tangle(ptr addrspace(1) %out, i32 %n) {
 entry:

@@ -17,6 +17,8 @@ interface Props {
   subject?: unknown;
   /** Whether the rightmost cells are assembly. */
   assembly?: boolean;
+  /** The two sides are in different languages, so marking the tokens that differ would mark them all. */
+  translated?: boolean;
   /** Instructions to point at and bring into view: the rewrite being played, or the next to run. */
   current?: number[];
   /** Drawn beside each line: execution counts, live ranges. */
@@ -29,8 +31,8 @@ export const MARKS: Record<Mark, { sign: string; word: string }> = {
   same: { sign: "", word: "" },
   added: { sign: "+", word: "added" },
   removed: { sign: "−", word: "removed" },
-  old: { sign: "~", word: "rewritten from" },
-  new: { sign: "~", word: "rewritten" },
+  old: { sign: "~", word: "rewritten" },
+  new: { sign: "→", word: "became" },
   "moved-from": { sign: "↕", word: "moved away" },
   "moved-to": { sign: "↕", word: "moved" },
 };
@@ -48,7 +50,9 @@ function registersOf({ text }: Cell): string[] {
   return [...new Set(tokenize(text).flatMap((token) => (token.kind === "register" ? [token.text] : [])))];
 }
 
-function LineCell({ cell, assembly, current }: { cell: Cell; assembly: boolean; current: boolean }) {
+type LineProps = { cell: Cell; current: boolean } & Pick<Props, "assembly" | "translated">;
+
+function LineCell({ cell, assembly, translated, current }: LineProps) {
   const playground = usePlayground();
   const selected = playground.selected.value;
   const isSelected = selected !== undefined && selected.id === cell.id && selected.unit === cell.unit;
@@ -67,7 +71,12 @@ function LineCell({ cell, assembly, current }: { cell: Cell; assembly: boolean; 
       <span class="sign" role={word ? "img" : undefined} aria-label={word || undefined} title={word}>
         {sign}
       </span>
-      <Code text={cell.text} counterpart={cell.counterpart} register={playground.register.value} assembly={assembly} />
+      <Code
+        text={cell.text}
+        counterpart={translated ? undefined : cell.counterpart}
+        register={playground.register.value}
+        assembly={assembly}
+      />
     </div>
   );
 }
@@ -108,7 +117,7 @@ function useLineKeys(rows: ListingRow[]): (event: KeyboardEvent) => void {
   };
 }
 
-export function Listing({ label, rows, subject, assembly = false, current, aside, onUnfold }: Props) {
+export function Listing({ label, rows, subject, assembly, translated, current, aside, onUnfold }: Props) {
   const playground = usePlayground();
   const selected = playground.selected.value;
   const isCurrent = (cell?: Cell) => cell?.id !== undefined && current?.includes(cell.id) === true;
@@ -124,7 +133,12 @@ export function Listing({ label, rows, subject, assembly = false, current, aside
     <div class="row">
       {cells.map((cell, side) =>
         cell ? (
-          <LineCell cell={cell} assembly={assembly && side === cells.length - 1} current={isCurrent(cell)} />
+          <LineCell
+            cell={cell}
+            assembly={assembly && side === cells.length - 1}
+            translated={translated}
+            current={isCurrent(cell)}
+          />
         ) : (
           <div class="line gap" />
         ),

@@ -4,8 +4,19 @@ import { compiler } from "../compiler/client";
 import type { Place } from "../state/playground";
 
 const NOISE_LINE = /^\s*(#dbg_|DBG_|\.loc\s|(tail )?call void @llvm\.dbg\.)|^(![\w.]+ = |attributes #\d)/;
-// A string is matched first, and put back, so that nothing inside one is taken for metadata.
-const NOISE = /("[^"]*")|,? ![\w.]+ !\d+| #\d+(?=,? !| \{|$)/g;
+// A string is matched too, and put back, so that nothing inside one is taken for metadata.
+const NOISE = new RegExp(
+  [
+    / "[^"]*"="[^"]*"/,
+    /("[^"]*")/,
+    /,? ![\w.]+ !\d+/,
+    / #\d+(?=,? !| \{|$)/,
+    / (?:noundef|dso_local|local_unnamed_addr|captures\([^)]*\))(?=[ ,)])/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "g",
+);
 const MANGLED = /(?<=@)(?:_[ZR][\w.$]+|"_[ZR][^"]+")/g;
 
 type Tidy = (text: string) => string;

@@ -32,7 +32,7 @@ const PATTERNS: [TokenKind, string][] = [
   ["string", String.raw`c?"[^"]*"?`],
   ["register", String.raw`[%$]${NAME}|[rp]\d+(?::\d+)?\b`],
   ["symbol", `@${NAME}`],
-  ["metadata", String.raw`![\w.]+|#dbg_\w+`],
+  ["metadata", String.raw`![\w.]+|#dbg_\w+|:: \(.*\)`],
   ["number", String.raw`#*-?\d[\w.]*(?:[+-]\d+)?`],
   ["type", String.raw`(?:[is]\d+|f(?:16|32|64)|ptr|half|float|double|void)(?![\w.])`],
   ["word", String.raw`[\p{L}_.][\p{L}\w.$]*`],

@@ -7,12 +7,7 @@ const GLOBALS_KEY = "(globals)";
 
 /** A step's key is its pass id, with `,1` added for the pass's second occurrence, as `--stop-after` takes it. */
 export function stepKeys(steps: Step[]): string[] {
-  const seen = new Map<string, number>();
-  return steps.map(({ pass }) => {
-    const earlier = seen.get(pass) ?? 0;
-    seen.set(pass, earlier + 1);
-    return earlier === 0 ? pass : `${pass},${earlier}`;
-  });
+  return steps.map(({ label }) => label);
 }
 
 /** Falls back on the one step that every pipeline has and that always has something to show. */

@@ -57,7 +57,15 @@ function Idle({ place }: { place: Place }) {
   );
 }
 
-function DiffListing({ diff, place, split, idle }: { diff: Diff; place: Place; split: boolean; idle: boolean }) {
+interface DiffProps {
+  diff: Diff;
+  place: Place;
+  since: number;
+  split: boolean;
+  idle: boolean;
+}
+
+function DiffListing({ diff, place, since, split, idle }: DiffProps) {
   const playground = usePlayground();
   const subject = `${place.unit} ${place.step} ${split}`;
   const rows = useMemo(() => (idle ? plainRows : split ? splitRows : unifiedRows)(diff, place.unit), [diff, split]);
@@ -75,6 +83,7 @@ function DiffListing({ diff, place, split, idle }: { diff: Diff; place: Place; s
       rows={shown}
       subject={subject}
       assembly={place.info.language === "assembly"}
+      translated={place.info.language !== place.summary.steps[since]?.language}
       current={playing?.flatMap(({ ids }) => ids)}
       onUnfold={(fold) => setUnfolded({ rows, folds: [...folds, fold] })}
     />
@@ -89,10 +98,10 @@ export function Changes() {
   const split = layout === "auto" ? room : layout === "split";
   // The answer carries its place, so that a diff is never drawn under the heading of the next.
   const shown = useQuery(async () => {
-    const [place, played] = [playground.place.value, playground.played.value];
+    const [place, since, played] = [playground.place.value, playground.since.value, playground.played.value];
     if (!place) return undefined;
-    const diff = await fetchDiff(place, playground.raw.value, playground.since.value, played);
-    return { place, diff, idle: played === undefined && diff.rows.every(({ kind }) => kind === "same") };
+    const diff = await fetchDiff(place, playground.raw.value, since, played);
+    return { place, since, diff, idle: played === undefined && diff.rows.every(({ kind }) => kind === "same") };
   });
   const raw = playground.raw.value;
   return (
