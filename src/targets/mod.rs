@@ -1,6 +1,7 @@
 //! The targets. None imports another.
 
 mod hexagon;
+mod nvptx;
 mod registry;
 mod spirv;
 
@@ -9,4 +10,4 @@ pub use registry::{create, every_pass, family_of, variants};
 use crate::pipeline::Family;
 
 /// In the order of the target picker.
-static FAMILIES: &[&Family] = &[&spirv::FAMILY, &hexagon::FAMILY];
+static FAMILIES: &[&Family] = &[&nvptx::FAMILY, &spirv::FAMILY, &hexagon::FAMILY];
