@@ -35,3 +35,48 @@ define spir_kernel void @saxpy(float %a, ptr addrspace(1) readonly %x, ptr addrs
 }
 
 declare i32 @_Z13get_global_idj(i32)
+
+; ---- expected ----
+; $ --mtriple=spirv64
+; ; SPIR-V
+; ; Version: 1.4
+; ; Bound: 24
+;           OpCapability Kernel
+;           OpCapability Addresses
+;           OpCapability Int64
+;           OpCapability Linkage
+;           OpMemoryModel Physical64 OpenCL
+;           OpEntryPoint Kernel %5 "saxpy" %13
+;           OpExecutionMode %5 ContractionOff
+;           OpName %5 "saxpy"
+;           OpName %13 "__spirv_BuiltInGlobalInvocationId"
+;           OpDecorate %7 FuncParamAttr NoWrite
+;           OpDecorate %13 BuiltIn GlobalInvocationId
+;           OpDecorate %13 LinkageAttributes "__spirv_BuiltInGlobalInvocationId" Import
+;      %1 = OpTypeVoid
+;      %2 = OpTypeFloat 32
+;      %3 = OpTypePointer CrossWorkgroup %2
+;      %4 = OpTypeFunction %1 %2 %3 %3
+;     %10 = OpTypeInt 64 0
+;     %11 = OpTypeVector %10 3
+;     %12 = OpTypePointer Input %11
+;     %13 = OpVariable %12 Input
+;     %16 = OpTypeInt 32 0
+;
+;      %5 = OpFunction %1 None %4
+;      %6 = OpFunctionParameter %2
+;      %7 = OpFunctionParameter %3
+;      %8 = OpFunctionParameter %3
+;      %9 = OpLabel
+;     %14 = OpLoad %11 %13
+;     %15 = OpCompositeExtract %10 %14 0
+;     %17 = OpUConvert %16 %15
+;     %18 = OpInBoundsPtrAccessChain %3 %7 %17
+;     %19 = OpInBoundsPtrAccessChain %3 %8 %17
+;     %20 = OpLoad %2 %18 Aligned 4
+;     %21 = OpLoad %2 %19 Aligned 4
+;     %22 = OpFMul %2 %6 %20
+;     %23 = OpFAdd %2 %22 %21
+;           OpStore %19 %23 Aligned 4
+;           OpReturn
+;           OpFunctionEnd

@@ -19,7 +19,7 @@
 ; CHECK: run --mtriple=spirv64 --check-passes --entry=truths --args=3,4
 ; HAS: "value":-1}
 ; CHECK: run --mtriple=spirv32 --check-passes --entry=bits --args=305419896,4
-; HAS: "value":-110120043}
+; HAS: "value":-109743755}
 
 define i32 @truths(i32 %a, i32 %b) {
   %p = trunc i32 %a to i1

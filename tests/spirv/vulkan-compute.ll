@@ -13,8 +13,8 @@
 ; TOOL: spirv-as --target-env vulkan1.2 %s -o %t
 ; TOOL: spirv-val --target-env vulkan1.2 %t
 ; CHECK: --mtriple=spirv-unknown-vulkan1.0
-; TOOL: spirv-as --target-env vulkan1.2 %s -o %t
-; TOOL: spirv-val --target-env vulkan1.2 %t
+; TOOL: spirv-as --target-env vulkan1.0 %s -o %t
+; TOOL: spirv-val --target-env vulkan1.0 %t
 ; CHECK: run --mtriple=spirv --check-passes --entry=main --group-size=8
 
 %Light = type { <3 x float>, [4 x float], i32 }

@@ -54,7 +54,7 @@ fn plan(module: &mut ModuleEditor) -> Result<Plan> {
     }
     let is_variadic = |header: &Header, id: GlobalId| {
         header[id].prototype().is_some_and(|prototype| prototype.signature.variadic_after.is_some())
-            && !header[id].name.starts_with("llvm.")
+            && !module.target.keeps_variadic(&header[id])
     };
     let variadic: Vec<GlobalId> =
         module.header().order.iter().copied().filter(|&id| is_variadic(module.header(), id)).collect();
@@ -121,7 +121,7 @@ fn next_argument(edit: &mut Editor, header: &Header, list: Operand, cursor_type:
 
 fn pass_in_buffer(edit: &mut Editor, cx: &Context, call: Inst) {
     let Some(signature) = edit.call_signature(call).cloned() else { return };
-    if crate::builtins::callee(edit, call).is_some_and(|callee| cx.header[callee].name.starts_with("llvm.")) {
+    if crate::builtins::callee(edit, call).is_some_and(|callee| cx.target.keeps_variadic(&cx.header[callee])) {
         return;
     }
     let fixed = signature.variadic_after.unwrap_or(0) as usize;

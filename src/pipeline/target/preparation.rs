@@ -1,7 +1,7 @@
 //! What the shared passes on LLVM IR ask of a target. The defaults suit a plain GPU.
 
 use crate::builtins::{Builtin, Family};
-use crate::ir::{AddressSpace, Convention, RmwOp, Type};
+use crate::ir::{AddressSpace, Convention, Global, RmwOp, Type};
 
 /// How `memcpy`, `memmove` and `memset` are carried out.
 #[derive(Clone, Copy, Debug)]
@@ -73,6 +73,11 @@ pub trait Preparation {
     /// each at its own alignment, and passes its address as a last argument.
     fn has_variadic_calls(&self) -> bool {
         false
+    }
+
+    /// Whether calls of this one variadic function keep their arguments, even if others do not.
+    fn keeps_variadic(&self, function: &Global) -> bool {
+        function.name.starts_with("llvm.")
     }
 
     /// Whether an access folds its constant offset for free.

@@ -24,7 +24,7 @@ use environment::Extension;
 use crate::builtins::Builtin;
 use crate::diagnostic::Result;
 use crate::interpret::Semantics;
-use crate::ir::{AddressSpace, AddressSpaces, Convention, InstructionSet, Module, RmwOp, Type};
+use crate::ir::{AddressSpace, AddressSpaces, Convention, Global, InstructionSet, Module, RmwOp, Type};
 use crate::passes::{generic, machine, prepare};
 use crate::pipeline::target::{BlockCopies, Machine, Preparation};
 use crate::pipeline::{Constraint, Family, Listing, Pipeline, Target, Variant};
@@ -167,6 +167,10 @@ impl Preparation for Spirv {
 
     fn keeps_builtin(&self, builtin: &Builtin, ty: Type) -> bool {
         select::library::keeps(self, builtin, ty)
+    }
+
+    fn keeps_variadic(&self, function: &Global) -> bool {
+        function.name.starts_with("llvm.") || select::library::is_printf(function)
     }
 
     fn block_copies(&self) -> BlockCopies {

@@ -151,6 +151,6 @@ fn symbol(function: Keyword, arguments: &[Operand]) -> Option<String> {
     if words::entry(function).set == Set::Glsl {
         return INTRINSICS.iter().find(|row| row.2 == function).map(|row| format!("llvm.spv.{}", row.0));
     }
-    let mode = arguments.last()?.imm().and_then(|mode| ["te", "tz", "tp", "tn"].get(mode as usize));
-    Some(format!("__spirv_ocl_{name}{}", mode.filter(|_| name.ends_with("_r")).unwrap_or(&"")))
+    let mode = words::rounding_mode(&[&[function.into()], arguments].concat());
+    Some(format!("__spirv_ocl_{name}{}", mode.map_or("", |mode| ["te", "tz", "tp", "tn"][mode])))
 }

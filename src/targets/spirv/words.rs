@@ -12,7 +12,7 @@
 //!
 //! An empty shape belongs to a function that has a selection rule of its own.
 
-use crate::ir::Keyword;
+use crate::ir::{Keyword, Operand};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Set {
@@ -109,4 +109,10 @@ pub fn name(word: Keyword) -> &'static str {
 pub fn find(set: Set, prefix: &str, name: &str) -> Option<Keyword> {
     let mut words = (0..KEYWORDS.len() as u16).map(Keyword);
     words.find(|&word| entry(word).set == set && self::name(word).strip_prefix(prefix) == Some(name))
+}
+
+/// The last of the sources of a `vstore_half_r` or its like: 0 to 3 for to nearest, toward zero, up and down.
+pub fn rounding_mode(sources: &[Operand]) -> Option<usize> {
+    let &[Operand::Keyword(function), .., Operand::Imm(mode @ 0..4)] = sources else { return None };
+    name(function).ends_with("_r").then_some(mode as usize)
 }

@@ -7,3 +7,7 @@
 define spir_kernel void @k() {
   ret void
 }
+
+; ---- expected ----
+; $ --mtriple=spirv64 --explain=spirv-entry-points
+; ; *** spirv-entry-points changed nothing ***

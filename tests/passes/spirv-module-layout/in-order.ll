@@ -15,3 +15,7 @@ first:
 second:
   ret void
 }
+
+; ---- expected ----
+; $ --mtriple=spirv64 --explain=spirv-module-layout
+; ; *** spirv-module-layout changed nothing ***

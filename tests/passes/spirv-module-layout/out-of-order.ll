@@ -21,3 +21,31 @@ first:
   %z = mul i32 %y, %y
   br label %second
 }
+
+; ---- expected ----
+; $ --mtriple=spirv64 --explain=spirv-module-layout
+; ; *** spirv-module-layout on the globals ***
+;  target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G1"
+;  target triple = "spirv64-unknown-unknown"
+; >@node = addrspace(1) global i32 7
+;  @list = addrspace(1) global ptr addrspace(1) @node
+; <@node = addrspace(1) global i32 7
+; applied order-variables: A variable must come after those that its initialiser names.
+; ; *** spirv-module-layout on @f ***
+;  bb.0.entry:
+;    %0:i32 = OpFunctionParameter
+; >  %2:ptr = OpVariable %stack.0
+;    %1:i32 = OpIAdd %0, i32 1
+; <  %2:ptr = OpVariable %stack.0
+;    OpBranch %bb.2
+; <bb.1.second:
+; <  OpReturnValue %3
+;  bb.2.first:
+;    volatile OpStore %2, %1 :: (i32, align 4)
+;    %3:i32 = OpIMul %1, %1
+;    OpBranch %bb.1
+; >bb.1.second:
+; >  OpReturnValue %3
+;  }
+; applied order-blocks: %bb.1 stood before a block that dominates it
+; applied variables-first: A function's variables must be its first instructions, one for each object.

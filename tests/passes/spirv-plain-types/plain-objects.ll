@@ -11,3 +11,7 @@ define float @field(ptr addrspace(1) %p, i64 %i) {
   %x = load float, ptr addrspace(1) %q
   ret float %x
 }
+
+; ---- expected ----
+; $ --mtriple=spirv64 --explain=spirv-plain-types
+; ; *** spirv-plain-types changed nothing ***

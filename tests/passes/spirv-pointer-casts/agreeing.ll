@@ -13,3 +13,7 @@ define float @caller(ptr addrspace(1) %p) {
   %x = call float @callee(ptr addrspace(1) %p)
   ret float %x
 }
+
+; ---- expected ----
+; $ --mtriple=spirv64 --explain=spirv-pointer-casts
+; ; *** spirv-pointer-casts changed nothing ***

@@ -21,3 +21,23 @@ define void @greet(i32 %n) {
 }
 
 declare i32 @printf(ptr, ...)
+
+; ---- expected ----
+; $ --mtriple=spirv64 --explain=spirv-printf
+; ; *** spirv-printf on the globals ***
+;  @format = private addrspace(1) constant [7 x i8] c"%d %s\0A\00"
+;  @noun = private addrspace(1) constant [7 x i8] c"stairs\00"
+; -declare i32 @printf(ptr addrspace(4), ...)
+; +declare i32 @printf(ptr addrspace(2), ...)
+; +@format.format = private addrspace(2) constant [7 x i8] c"%d %s\0A\00"
+; +@noun.format = private addrspace(2) constant [7 x i8] c"stairs\00"
+; applied constant-string: OpenCL's printf reads its strings from constant memory.
+; applied constant-string: OpenCL's printf reads its strings from constant memory.
+; ; *** spirv-printf on @greet ***
+;  define void @greet(i32 %n) {
+;  0:
+; -  %count = call i32 (ptr addrspace(4), ...) @printf(ptr addrspace(4) addrspacecast (ptr addrspace(1) @format to ptr addrspace(4)), i32 %n, ptr addrspace(4) addrspacecast (ptr addrspace(1) @noun to ptr addrspace(4)))
+; +  %count = call i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) @format.format, i32 %n, ptr addrspace(2) @noun.format)
+;    ret void
+;  }
+; applied constant-string: OpenCL's printf reads its strings from constant memory.

@@ -12,3 +12,7 @@ define void @greet(i32 %n) {
 }
 
 declare i32 @printf(ptr addrspace(2), ...)
+
+; ---- expected ----
+; $ --mtriple=spirv64 --explain=spirv-printf
+; ; *** spirv-printf changed nothing ***

@@ -15,3 +15,7 @@ define void @f() {
 }
 
 declare void @use(ptr, ptr)
+
+; ---- expected ----
+; $ --mtriple=spirv64 --explain=spirv-whole-objects
+; ; *** spirv-whole-objects changed nothing ***

@@ -6,7 +6,7 @@ use super::numbering::Renumbering;
 use super::{CAST_TO_GENERIC, RENUMBER};
 use crate::analysis::alias::{address_of, origin};
 use crate::builtins::callee;
-use crate::ir::{Attributes, Editor, Inst, Operand, Parameter, ParameterFlags, Type, Value, explain, op};
+use crate::ir::{Attributes, Editor, GlobalKind, Inst, Operand, Parameter, ParameterFlags, Type, Value, explain, op};
 use crate::pipeline::Context;
 
 pub fn renumber(edit: &mut Editor, cx: &Context, renumbering: &Renumbering, insts: &[Inst]) {
@@ -40,7 +40,10 @@ pub fn renumber(edit: &mut Editor, cx: &Context, renumbering: &Renumbering, inst
 }
 
 fn renumber_sources(edit: &mut Editor, cx: &Context, renumbering: &Renumbering, inst: Inst) {
-    let called = callee(edit, inst).and_then(|global| cx.header[global].prototype());
+    let called = callee(edit, inst).and_then(|global| match cx.header[global].kind {
+        GlobalKind::Alias { aliasee: Operand::Global(_, function, 0), .. } => cx.header[function].prototype(),
+        _ => cx.header[global].prototype(),
+    });
     for index in usize::from(called.is_some())..edit.sources(inst).len() {
         let source = match edit.source(inst, index) {
             Operand::Value(_) => continue,

@@ -61,7 +61,7 @@ fn source_numbering(header: &Header, target: AddressSpaces) -> AddressSpaces {
         GlobalKind::Function(Prototype { signature, .. }) => {
             !has_triple && signature.convention.is_kernel() && signature.parameters.iter().any(is_plain_pointer)
         }
-        GlobalKind::Alias { .. } if has_triple => false,
+        GlobalKind::Alias { .. } => false,
         _ => global.space == STACK && !global.name.starts_with("llvm."),
     });
     if is_flat && stated.memory(STACK) == Some(Memory::Private) { OPENCL_WITH_FLAT_ZERO } else { stated }

@@ -103,6 +103,10 @@ impl Emitter<'_> {
         let attributes = function.attributes(inst);
         match function.opcode(inst) {
             OpLoad | OpStore | OpCopyMemorySized => self.memory_operands(attributes, args),
+            OpExtInstMemory if let Some(mode) = words::rounding_mode(function.sources(inst)) => {
+                args.pop();
+                args.push(Arg::Word(Word { number: mode as u32, name: ["RTE", "RTZ", "RTP", "RTN"][mode] }));
+            }
             OpSelectionMerge | OpLoopMerge => args.push(Arg::Mask(0, &[])),
             OpReturnValue if args.len() > 1 => {
                 let types: Vec<Type> = function.sources(inst).iter().map(|&source| function.ty(source)).collect();

@@ -109,7 +109,11 @@ fn wrap_alias(module: &mut ModuleEditor, alias: GlobalId, aliasee: Operand) -> R
         }
     };
     let prototype = Prototype { defined: true, ..prototype.clone() };
-    module.header_mut()[alias].kind = GlobalKind::Function(prototype);
+    let header = module.header_mut();
+    header[alias].kind = GlobalKind::Function(prototype);
+    // Its body comes last, so it does too.
+    header.order.retain(|&id| id != alias);
+    header.order.push(alias);
     module.add_function(wrapper(module.header(), alias, function));
     module.remark(&WRAP_ALIAS, true, Some(alias), format_args!("{}", WRAP_ALIAS.explanation));
     Ok(function)

@@ -2,6 +2,7 @@
 
 mod combiner;
 mod entry_points;
+mod image;
 mod module_layout;
 mod plain_types;
 mod pointee_types;

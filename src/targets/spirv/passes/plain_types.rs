@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::image::{Image, MAX_MEMBERS};
 use crate::diagnostic::{Problem, Result};
 use crate::ir::{Attributes, Compound, Constant, ConstantPool, Editor, Flags, GlobalId, GlobalKind, Header, Inst};
 use crate::ir::{Operand, Operands, Type, TypeKind, explain, op};
@@ -26,7 +27,7 @@ pub const PLAIN_TYPES: Pass = Pass {
     explanation: "SPIR-V has no `i24`, no vector of five lanes and no empty array, and its `bool` has no size. A \
         variable whose type holds one of these becomes an array of bytes, an address computed through such a type \
         becomes a byte offset, and an aggregate with a truth value in it is loaded and stored member by member.",
-    rules: &[&[BYTE_OBJECT, BYTE_OFFSET, SPLIT_ACCESS]],
+    rules: &[&[BYTE_OBJECT, BYTE_OFFSET, ADDRESS_WIDTH, SPLIT_ACCESS]],
     module: Some(retype_objects),
     function: Some(run),
     ..Pass::REQUIRED
@@ -36,11 +37,12 @@ const BYTE_OBJECT: Rule =
     Rule::essential("object-as-bytes", "SPIR-V cannot declare this type, so the object is its bytes.");
 const BYTE_OFFSET: Rule =
     Rule::essential("offset-in-bytes", "An access chain cannot walk this type, so the offset is computed in bytes.");
+const ADDRESS_WIDTH: Rule = Rule::essential(
+    "address-width",
+    "An index or an address of an odd width goes through an integer as wide as a pointer.",
+);
 const SPLIT_ACCESS: Rule =
     Rule::essential("access-by-member", "A truth value cannot lie in memory, so the members are moved one by one.");
-
-/// One instruction holds at most 65,535 words, so a constant has a few members less.
-const MAX_MEMBERS: usize = 65_000;
 
 /// The array of bytes for the type of each stack object that needs one. A function pass cannot make types.
 type ByteArrays = FxHashMap<Type, Type>;
@@ -125,73 +127,10 @@ fn retype_variable(header: &mut Header, id: GlobalId) -> Result<()> {
     Ok(())
 }
 
-/// A constant as it lies in memory: its bytes, and the addresses among them, which only the loader knows.
-struct Image {
-    bytes: Vec<u8>,
-    addresses: Vec<(usize, Operand)>,
-}
-
-impl Image {
-    const MAX_BYTES: u64 = 1 << 28;
-
-    fn of(header: &Header, constant: Operand) -> Option<Image> {
-        let size = Some(header.size_of(constant.constant_type()?)).filter(|&size| size <= Image::MAX_BYTES)?;
-        let mut image = Image { bytes: vec![0; size.max(1) as usize], addresses: Vec::new() };
-        image.write(header, constant, 0).map(|()| image)
-    }
-
-    fn write(&mut self, header: &Header, constant: Operand, start_bit: u64) -> Option<()> {
-        let (ty, pool) = (constant.constant_type()?, &header.constants);
-        if constant.is_zero() || constant.is_undefined() {
-            return Some(());
-        }
-        for index in 0..header.types.member_count(ty) {
-            let member = header.types.member(ty, index)?;
-            let offset = if ty.is_vector() {
-                index * u64::from(header.bits_of(member))
-            } else {
-                header.member_offset(ty, index) * 8
-            };
-            self.write(header, pool.member(constant, index, member)?, start_bit + offset)?;
-        }
-        if ty.is_aggregate() || ty.is_vector() {
-            return Some(());
-        }
-        if pool.bits_from(constant, 0).is_none() {
-            self.addresses.push(((start_bit / 8) as usize, constant));
-            return Some(());
-        }
-        for bit in 0..header.bits_of(ty) {
-            let at = start_bit + u64::from(bit);
-            self.bytes[(at / 8) as usize] |= (pool.bits_from(constant, bit)? as u8 & 1) << (at % 8);
-        }
-        Some(())
-    }
-
-    /// A packed struct of runs of bytes and of addresses; or the one run itself.
-    fn into_constant(self, header: &mut Header) -> Option<Operand> {
-        let (mut members, mut done) = (Vec::new(), 0);
-        let addresses = self.addresses.iter().map(|&(start, address)| (start, Some(address)));
-        for (start, address) in addresses.chain([(self.bytes.len(), None)]) {
-            for run in self.bytes[done..start].chunks(MAX_MEMBERS) {
-                let ty = header.intern_type(Compound::Array { element: Type::I8, length: run.len() as u64 });
-                members.push(header.constants.intern(ty, Constant::Bytes(run.into())));
-            }
-            members.extend(address);
-            done = start + address.and_then(Operand::constant_type).map_or(0, |ty| header.store_size(ty)) as usize;
-        }
-        if let [only] = members[..] {
-            return Some(only);
-        }
-        let fields = members.iter().filter_map(|member| member.constant_type()).collect();
-        let ty = header.intern_type(Compound::Struct { name: None, fields, packed: true, opaque: false });
-        (members.len() <= MAX_FIELDS).then(|| header.constants.intern(ty, Constant::Elements(members.into())))
-    }
-}
-
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let (header, target) = (cx.header, cx.subtarget());
-    let typed = |inst| matches!(edit.opcode(inst), op::ALLOCA | op::GEP | op::LOAD | op::STORE);
+    let typed =
+        |inst| matches!(edit.opcode(inst), op::ALLOCA | op::GEP | op::LOAD | op::STORE | op::PTRTOINT | op::INTTOPTR);
     for inst in Vec::from_iter(edit.all_insts().filter(|&inst| typed(inst))) {
         let attributes = edit.attributes(inst);
         edit.before(inst);
@@ -201,6 +140,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
                 offset_in_bytes(edit, header, inst);
                 BYTE_OFFSET
             }
+            (op::GEP | op::PTRTOINT | op::INTTOPTR, _) if resize_addresses(edit, cx, inst) => ADDRESS_WIDTH,
             (op::LOAD | op::STORE, Fit::ValueOnly) if attributes.ty.is_aggregate() => {
                 split_access(edit, header, inst)?;
                 SPLIT_ACCESS
@@ -257,6 +197,28 @@ fn offset_in_bytes(edit: &mut Editor, header: &Header, gep: Inst) {
         edit.rewrite(gep, op::GEP, &[sources[0], offset]);
         edit.set_attributes(gep, Attributes { ty: Type::I8, flags: attributes.flags & Flags::INBOUNDS, ..attributes });
     }
+}
+
+/// Says whether any of the integers had an odd width.
+fn resize_addresses(edit: &mut Editor, cx: &Context, inst: Inst) -> bool {
+    let (opcode, target): (_, &Spirv) = (edit.opcode(inst), cx.subtarget());
+    let is_odd = |ty: Type| ty.kind() == TypeKind::Int && fit(cx.header, target, ty.element()) != Fit::Plain;
+    let operands = Operands::from_slice(edit.operands(inst));
+    let odd: Vec<usize> = (0..operands.len()).filter(|&index| is_odd(edit.ty(operands[index]))).collect();
+    for &index in &odd {
+        let ty = edit.ty(operands[index]);
+        let address_type = ty.with_element(target.size_type());
+        if opcode == op::PTRTOINT {
+            let address = edit.build(opcode, address_type, &[operands[1]]);
+            let resized = edit.resize(op::ZEXT, address, ty);
+            edit.substitute(inst, resized);
+        } else {
+            let resized =
+                edit.resize(if opcode == op::GEP { op::SEXT } else { op::ZEXT }, operands[index], address_type);
+            edit.set_operand(inst, index, resized);
+        }
+    }
+    !odd.is_empty()
 }
 
 fn split_access(edit: &mut Editor, header: &Header, inst: Inst) -> Result<()> {

@@ -45,11 +45,6 @@ fn access_chain(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
     if !steps {
         sources.remove(1);
     }
-    for index in &mut sources[1..] {
-        if edit.ty(*index) == Type::I1 {
-            *index = edit.build(OpSelect, Type::I32, &[*index, Operand::int(Type::I32, -1), Operand::zero(Type::I32)]);
-        }
-    }
     let opcodes = [[OpAccessChain, OpInBoundsAccessChain], [OpPtrAccessChain, OpInBoundsPtrAccessChain]];
     edit.rewrite(inst, opcodes[usize::from(steps)][usize::from(edit.flags(inst).contains(Flags::INBOUNDS))], &sources);
     Some(())
