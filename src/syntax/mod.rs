@@ -53,8 +53,3 @@ pub fn parse(text: &str, find_isa: FindInstructionSet) -> Result<Parsed> {
     crate::ir::verify(&parsed.module)?;
     Ok(parsed)
 }
-
-/// Reads and verifies LLVM IR.
-pub fn parse_llvm(text: &str) -> Result<Parsed> {
-    parse(text, &|stamp| Err(Problem::error(stamp.location, "expected LLVM IR, but this is machine IR")))
-}

@@ -181,6 +181,7 @@ impl<'a> Reader<'a> {
         let shown: String = found.chars().take(40).map(|c| if c.is_control() { '\u{FFFD}' } else { c }).collect();
         let message = match self.kind() {
             Kind::Unclosed => "this string is never closed".to_owned(),
+            Kind::Sign(0x1B) => "the input holds a terminal's colour codes; save it without them".to_owned(),
             Kind::End => {
                 let end = self.lexer.source.trim_end().len();
                 return Problem::error(Location::at(end), format!("expected {wanted}, but the input ends"));
