@@ -24,6 +24,8 @@ pub struct Image {
     pub size: u64,
     /// Each with its offset, in increasing order.
     pub contents: Vec<(u64, Content)>,
+    /// The offset of each address from which another global's must be subtracted, in increasing order.
+    pub subtrahends: Vec<(u64, GlobalId)>,
 }
 
 /// A constant expression's value: an address, or without one a plain number.
@@ -32,14 +34,16 @@ type Symbolic = (Option<(GlobalId, AddressSpace)>, i64);
 impl Image {
     /// Empty for a declaration.
     pub fn of(header: &Header, global: &Global) -> Result<Image> {
+        let image = Image::with_differences(header, global)?;
+        if image.subtrahends.is_empty() { Ok(image) } else { Err(beyond_the_linker(global)) }
+    }
+
+    /// The same for a linker that can subtract addresses, as tables of relative pointers need.
+    pub fn with_differences(header: &Header, global: &Global) -> Result<Image> {
         let Some(variable) = global.variable() else { return Ok(Image::default()) };
-        let mut image = Image { size: header.size_of(variable.ty), contents: Vec::new() };
-        variable.initializer.map_or(Some(()), |initializer| image.add(header, initializer, 0)).ok_or_else(|| {
-            let message = format!("the initialiser of `@{}` computes something that a linker cannot", global.name);
-            Problem::error(global.location, message)
-                .with_help("an initialiser may hold a whole address plus a constant")
-        })?;
-        Ok(image)
+        let mut image = Image { size: header.size_of(variable.ty), ..Image::default() };
+        let added = variable.initializer.map_or(Some(()), |initializer| image.add(header, initializer, 0));
+        added.map(|()| image).ok_or_else(|| beyond_the_linker(global))
     }
 
     pub fn addresses(&self) -> impl Iterator<Item = (u64, Address, u64)> + '_ {
@@ -87,6 +91,10 @@ impl Image {
             _ if header.constants.bits_from(constant, 0).is_some() => {
                 self.add_bytes(offset, &packed_bits(header, constant, ty)?)
             }
+            _ if let Some((address, subtrahend)) = difference(header, constant) => {
+                self.contents.push((offset, Content::Address { address, bytes: header.store_size(ty) }));
+                self.subtrahends.push((offset, subtrahend));
+            }
             _ => match (evaluate(header, constant)?, header.store_size(ty)) {
                 ((Some((global, space)), addend), bytes) => {
                     let bytes = bytes.min(header.store_size(Type::pointer(space)));
@@ -97,6 +105,25 @@ impl Image {
             },
         }
         Some(())
+    }
+}
+
+fn beyond_the_linker(global: &Global) -> Box<Problem> {
+    let message = format!("the initialiser of `@{}` computes something that a linker cannot", global.name);
+    Problem::error(global.location, message).with_help("an initialiser may hold a whole address plus a constant")
+}
+
+/// The distance between two globals, which may be cut to fewer bits.
+fn difference(header: &Header, constant: Operand) -> Option<(Address, GlobalId)> {
+    let Constant::Expression { opcode, operands, .. } = header.constants.get(constant)? else { return None };
+    match (*opcode, &operands[..]) {
+        (op::TRUNC, &[wide]) => difference(header, wide),
+        (op::SUB, &[to, from]) => {
+            let (to, from) = (header.address_in(to)?, header.address_in(from)?);
+            (to.global != from.global)
+                .then_some((Address { addend: to.addend.wrapping_sub(from.addend), ..to }, from.global))
+        }
+        _ => None,
     }
 }
 
