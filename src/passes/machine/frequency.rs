@@ -35,7 +35,7 @@ pub fn estimate(function: &Function, cx: &Context) -> Frequencies {
 }
 
 /// Whether a block ends the program, as a failed assertion does.
-fn is_dead_end(function: &Function, block: Block) -> bool {
+pub fn is_dead_end(function: &Function, block: Block) -> bool {
     function.terminator(block).is_some_and(|last| {
         let returns = function.info(last).traits.contains(Traits::RETURN);
         !returns && function.successors(block).next().is_none()

@@ -20,6 +20,9 @@ pub struct Footprint {
 }
 
 impl Footprint {
+    pub const EVERYTHING: Footprint =
+        Footprint { writes: true, ordered: true, space: None, base: None, generation: 0, offset: 0, size: 0 };
+
     /// `None` if the instruction can trade places with any access.
     pub fn of(function: &Function, cx: &Context, inst: Inst) -> Option<Footprint> {
         let traits = function.traits(inst);

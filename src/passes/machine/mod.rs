@@ -9,6 +9,7 @@ pub mod frame;
 pub mod frequency;
 pub mod if_conversion;
 mod implicit_defs;
+pub mod late;
 pub mod liveness;
 mod local_stack;
 pub mod loop_invariants;
@@ -81,4 +82,8 @@ pub static CONSTRAINTS: &[Constraint] = &[
     ),
     before("machine-scheduler", "regalloc", "Reused registers would tie the scheduler's hands."),
     before("regalloc", "stack-slot-coloring", "The allocator makes the spill slots."),
+    before("regalloc", "machine-cp", "It follows physical registers."),
+    before("machine-cp", "prologepilog", "A register that only a removed copy wrote needs no saving."),
+    before("branch-folder", "tailduplication", "Merging equal blocks would undo the copies."),
+    before("tailduplication", "block-placement", "Copying a block changes which blocks follow each other."),
 ];

@@ -1,7 +1,8 @@
 //! Which register units are taken at each point of the function.
 
 use crate::analysis::{Liveness, Segment};
-use crate::ir::{Function, Operand};
+use crate::ir::Function;
+use crate::passes::machine::late::units::{live_before, written};
 use crate::pipeline::Target;
 use crate::pipeline::target::Units;
 
@@ -18,13 +19,6 @@ fn union(units: &[Units]) -> Units {
     units.iter().fold(0, |all, &some| all | some)
 }
 
-/// The units of the physical registers among some operands.
-pub fn units_of(target: &dyn Target, operands: &[Operand]) -> Units {
-    operands
-        .iter()
-        .fold(0, |all, operand| if let Operand::Register(one) = *operand { all | target.units(one) } else { all })
-}
-
 impl Occupancy {
     /// What the code has fixed already: arguments, results, and all that a call destroys.
     pub fn of_physical_registers(function: &Function, target: &dyn Target, liveness: &Liveness) -> Occupancy {
@@ -33,9 +27,8 @@ impl Occupancy {
             let mut live = 0;
             for inst in function.insts_backward(block) {
                 let point = liveness.point(inst) as usize;
-                let written = units_of(target, function.defs(inst)) | target.clobbers(function, inst);
-                points[point + 1] = live | written;
-                live = live & !written | units_of(target, function.sources(inst));
+                points[point + 1] = live | written(target, function, inst);
+                live = live_before(target, function, inst, live);
                 points[point] = live;
             }
         }

@@ -127,6 +127,11 @@ pub trait Machine {
         None
     }
 
+    /// Makes a two-way terminator test the opposite and name its blocks the other way round. Says whether it could.
+    fn invert_branch(&self, _edit: &mut Editor, _terminator: Inst) -> bool {
+        false
+    }
+
     /// Whether a terminator's edges may be split or led to other blocks. Not so for a computed jump, or for one whose
     /// destination another instruction has set up.
     fn can_redirect(&self, _function: &Function, _terminator: Inst) -> bool {

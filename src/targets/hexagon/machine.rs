@@ -122,6 +122,16 @@ impl Machine for Hexagon {
         }
     }
 
+    fn invert_branch(&self, edit: &mut Editor, terminator: Inst) -> bool {
+        let (opcode @ (J2_jumpt | J2_jumpf), &[condition, taken, other]) =
+            (edit.opcode(terminator), edit.sources(terminator))
+        else {
+            return false;
+        };
+        edit.rewrite(terminator, if opcode == J2_jumpt { J2_jumpf } else { J2_jumpt }, &[condition, other, taken]);
+        true
+    }
+
     fn select_cost(&self, ty: Type) -> Option<u32> {
         Some(if ty == Type::I1 { 2 } else { 1 })
     }
@@ -135,6 +145,7 @@ impl Machine for Hexagon {
         let mode = properties::access(function.opcode(inst))?.mode;
         match (mode, function.sources(inst)) {
             (Mode::Offset | Mode::ShortOffset, &[base, Operand::Imm(offset), ..]) => Some((base, offset)),
+            (Mode::PostIncrement, &[base, ..]) => Some((base, 0)),
             (Mode::Absolute, &[address @ Operand::Global(..), ..]) => Some((address, 0)),
             _ => None,
         }

@@ -22,6 +22,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Location, Problem, Result};
 use crate::interpret::Semantics;
 use crate::ir::{AddressSpaces, InstructionSet, Module};
+use crate::passes::machine::late;
 use crate::passes::{generic, machine as shared, prepare, regalloc};
 use crate::pipeline::{Family, Listing, Pipeline, Target, Variant};
 
@@ -108,7 +109,14 @@ impl Target for Hexagon {
             passes::hardware_loops::PASS,
         ]);
         rows.extend(shared::leaving_ssa(level));
-        rows.extend([regalloc::REGALLOC, regalloc::STACK_SLOT_COLORING, passes::prologue::PASS, passes::pseudos::PASS]);
+        rows.extend([regalloc::REGALLOC, regalloc::STACK_SLOT_COLORING, late::MACHINE_CP]);
+        rows.extend([passes::prologue::PASS, passes::pseudos::PASS, late::BRANCH_FOLDER, passes::predication::PASS]);
+        rows.extend([
+            late::TAIL_DUPLICATION,
+            late::BLOCK_PLACEMENT,
+            passes::relaxation::PASS,
+            passes::packetizer::PASS,
+        ]);
         Pipeline { passes: rows, constraints: shared::CONSTRAINTS.iter().collect(), absent: &[] }
     }
 

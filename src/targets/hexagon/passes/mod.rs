@@ -1,7 +1,10 @@
 //! The passes that only Hexagon has.
 
 pub mod hardware_loops;
+pub mod packetizer;
+pub mod predication;
 pub mod prologue;
 pub mod pseudos;
+pub mod relaxation;
 pub mod simplify;
 pub mod split_double;
