@@ -93,8 +93,7 @@ impl<'a> Cpu<'a> {
             Some(abi) => self.fetch_arguments(abi, signature)?,
             None => self.gather_all(signature, &call.arguments),
         };
-        let result =
-            Datum { ty: signature.result.ty, bits: library::call(self, name, &arguments, signature.result.ty)? };
+        let result = Datum { ty: signature.result.ty, bits: library::call(self, name, &arguments, signature)? };
         if let Some(abi) = self.abi() {
             self.deliver_result(abi, signature, &result)?;
         }

@@ -9,7 +9,9 @@ use super::compute::AddressSum;
 use super::program::Program;
 use super::{Cpu, Meaning, Run, Stop, fault, library, operations};
 use crate::ir::eval::{Bits, Operation};
-use crate::ir::{Attributes, Block, Flags, Function, Inst, Memory, Opcode, Operand, Part, Predicate, Register};
+use crate::ir::{
+    Attributes, Block, Constant, Flags, Function, Inst, Memory, Opcode, Operand, Part, Predicate, Register,
+};
 use crate::ir::{Traits, Type, Value, bit_mask, op};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -224,6 +226,16 @@ impl<'a> Decoder<'a> {
                     && let Some(meaning) = program.semantics.intrinsic(name).or_else(|| library::intrinsic(name)) =>
             {
                 (meaning, arguments)
+            }
+            (op::CALL, [callee, _, arguments @ ..])
+                if let Some(Constant::InlineAsm { text, .. }) = self.function.constants.get(*callee) =>
+            {
+                let is_barrier = text.trim().is_empty() && self.function.defs(inst).is_empty();
+                let refusal = Meaning::Custom(|_| fault("the interpreter cannot run inline assembly"));
+                (
+                    if is_barrier { Meaning::Nothing } else { program.semantics.inline_assembly().unwrap_or(refusal) },
+                    arguments,
+                )
             }
             (opcode, _) if opcode.is_target() => (program.semantics.meaning(self.function, inst), sources),
             (opcode, _) => (Meaning::Same(opcode), sources),

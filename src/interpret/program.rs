@@ -173,7 +173,6 @@ impl<'a> Program<'a> {
             (Operand::Global(_, id, offset), _) => self.address(id)?.wrapping_add(offset as u64).into(),
             (_, Some(Constant::Wide(words))) => words.iter().copied().collect(),
             (_, Some(Constant::BlockAddress { function, block })) => label_address(*function, block).into(),
-            (_, Some(Constant::InlineAsm { .. })) => return fault("the interpreter cannot run inline assembly"),
             _ => Bits::default(),
         };
         Ok(Datum { ty, bits: bits.field(0, width) })

@@ -62,6 +62,11 @@ pub trait Semantics {
         None
     }
 
+    /// The meaning of a call of inline assembly, likewise.
+    fn inline_assembly(&self) -> Option<Meaning> {
+        None
+    }
+
     /// `None` if selected code passes arguments as values, as LLVM IR does.
     fn abi(&self) -> Option<&'static Abi> {
         None

@@ -8,8 +8,8 @@ use super::memory::{Access, Rights};
 use super::program::Program;
 use super::{Cpu, Meaning, Run, Stop, fault};
 use crate::builtins::{self, Builtin};
-use crate::ir::eval::{Bits, Datum};
-use crate::ir::{Align, Function, Memory, Opcode, Type, op};
+use crate::ir::eval::{Bits, Datum, float};
+use crate::ir::{Align, Function, Memory, Opcode, Signature, op};
 
 const OUTPUT_LIMIT: usize = 4 << 20;
 
@@ -18,7 +18,6 @@ pub fn expand_builtins(program: &Program, function: &Function) -> Option<Functio
     let is_builtin =
         |inst| builtins::callee(function, inst).is_some_and(|it| Builtin::of(program.header, it).is_some());
     let spelled_out = program.semantics.spell_out(program.header, function);
-    let has_whole_types = !function.is_machine() || program.target.keeps_types();
     if !has_whole_types || !function.all_insts().any(is_builtin) {
         return spelled_out;
     }
@@ -47,9 +46,12 @@ pub fn intrinsic(name: &str) -> Option<Meaning> {
     is_any(&passes_through).then_some(Meaning::Same(op::COPY))
 }
 
-pub fn call(cpu: &mut Cpu, name: &str, arguments: &[Datum], result: Type) -> Run<Bits> {
-    let numbers: Vec<u64> = arguments.iter().map(|argument| argument.bits.low()).collect();
-    let answer = match output(cpu, name, &numbers)? {
+pub fn call(cpu: &mut Cpu, name: &str, arguments: &[Datum], signature: &Signature) -> Run<Bits> {
+    // OpenCL's `printf` may get a `float` where C's gets a `double`.
+    let promoted = |Datum { ty, bits }: &Datum| float::decode(*ty, bits.low()).map_or(bits.low(), f64::to_bits);
+    let numbers: Vec<u64> = arguments.iter().map(promoted).collect();
+    let is_packed = signature.variadic_after.is_none() && !cpu.target().has_variadic_calls();
+    let answer = match output(cpu, name, &numbers, is_packed)? {
         None => memory(cpu, name, &numbers)?,
         answer => answer,
     };
@@ -63,7 +65,7 @@ pub fn call(cpu: &mut Cpu, name: &str, arguments: &[Datum], result: Type) -> Run
         }
         (_, _, Some(op::BARRIER)) => cpu.barrier().map(|()| Bits::default()),
         (_, _, Some(query)) => Ok(cpu.position(query, numbers.first().copied().unwrap_or(0)).into()),
-        _ => arithmetic::call(cpu, name, arguments, result)
+        _ => arithmetic::call(cpu, name, arguments, signature.result.ty)
             .unwrap_or_else(|| fault(format!("unknown external: `{name}` is declared but not defined"))),
     }
 }
@@ -98,9 +100,13 @@ fn read(cpu: &mut Cpu, address: u64, size: u64) -> Run<Vec<u8>> {
     if size == 0 { Ok(Vec::new()) } else { Ok(cpu.reach(Access::bytes(address, size), false)?.to_vec()) }
 }
 
-/// `<stdio.h>`. All streams go to the one output.
-fn output(cpu: &mut Cpu, name: &str, arguments: &[u64]) -> Run<Option<u64>> {
+/// `<stdio.h>`. All streams go to the one output. After `expand-variadics`, what is to be formatted `is_packed`.
+fn output<'a>(cpu: &mut Cpu, name: &str, arguments: &'a [u64], is_packed: bool) -> Run<Option<u64>> {
     use format::Arguments::{Buffer, Values};
+    let variadic = |rest: &'a [u64]| match rest {
+        &[buffer] if is_packed => Buffer(buffer),
+        _ => Values(rest),
+    };
     let text = match (name, arguments) {
         ("putchar" | "putc" | "fputc", &[letter, ..]) => vec![letter as u8],
         ("puts", &[text]) => [string(cpu, text, u64::MAX)?, vec![b'\n']].concat(),
@@ -108,11 +114,11 @@ fn output(cpu: &mut Cpu, name: &str, arguments: &[u64]) -> Run<Option<u64>> {
         ("fwrite", &[data, size, count, _]) => read(cpu, data, size.saturating_mul(count))?,
         ("fflush", _) => Vec::new(),
         ("printf", [template, rest @ ..]) | ("fprintf", [_, template, rest @ ..]) => {
-            format::format(cpu, *template, Values(rest))?
+            format::format(cpu, *template, variadic(rest))?
         }
         ("vprintf", &[template, buffer]) => format::format(cpu, template, Buffer(buffer))?,
         ("sprintf", [to, template, rest @ ..]) | ("snprintf", [to, _, template, rest @ ..]) => {
-            let text = format::format(cpu, *template, Values(rest))?;
+            let text = format::format(cpu, *template, variadic(rest))?;
             if let Some(room) = if name == "snprintf" { arguments[1].checked_sub(1) } else { Some(u64::MAX) } {
                 write(cpu, *to, &[&text[..(text.len() as u64).min(room) as usize], &[0]].concat())?;
             }

@@ -10,12 +10,14 @@ mod legalize;
 mod machine;
 mod passes;
 mod select;
+mod semantics;
 mod spaces;
 
 use std::sync::Arc;
 
 use self::device::Version;
 use crate::diagnostic::{Location, Problem, Result};
+use crate::interpret::Semantics;
 use crate::ir::{AddressSpaces, InstructionSet, Module, Type};
 use crate::pipeline::{Family, Listing, Pipeline, Target, Variant};
 
@@ -102,6 +104,10 @@ impl Target for Nvptx {
 
     fn pipeline(&self, level: u8) -> Pipeline {
         passes::pipeline(level)
+    }
+
+    fn semantics(&self) -> &dyn Semantics {
+        self
     }
 
     fn emit(&self, module: &Module, listing: &mut Listing) -> Result<()> {

@@ -47,6 +47,15 @@ pub fn is_not_a_function(edit: &Editor, cx: &Context, callee: Operand) -> bool {
     }
 }
 
+fn form(name: &str, signature: &Signature, arguments: &[Operand]) -> Option<Form> {
+    table::form(name, signature, arguments).or_else(|| arithmetic::form(name, signature)).or_else(|| images::form(name))
+}
+
+/// The line of PTX that a call of an intrinsic stands for.
+pub fn text(name: &str, signature: &Signature, arguments: &[Operand]) -> Option<String> {
+    form(name.strip_prefix("llvm.nvvm.")?, signature, arguments).map(|form| form.text)
+}
+
 fn intrinsic(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
     let full_name = &*cx.header[callee(edit, inst)?].name;
     let name = match full_name.strip_prefix("llvm.")? {
@@ -63,10 +72,7 @@ fn intrinsic(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
     if let Some(needs) = warp::select(edit, cx, inst, name) {
         return require(edit, needs);
     }
-    let form = table::form(name, &signature, &edit.sources(inst)[2..])
-        .or_else(|| arithmetic::form(name, &signature))
-        .or_else(|| images::form(name));
-    let Some(form) = form else {
+    let Some(form) = form(name, &signature, &edit.sources(inst)[2..]) else {
         let problem = edit.error(inst, format!("the intrinsic `{full_name}` is not supported on NVPTX"));
         return edit.refuse(problem.with_help("inline assembly can spell any PTX instruction"));
     };
