@@ -18,7 +18,7 @@ pub fn expand_builtins(program: &Program, function: &Function) -> Option<Functio
     let is_builtin =
         |inst| builtins::callee(function, inst).is_some_and(|it| Builtin::of(program.header, it).is_some());
     let spelled_out = program.semantics.spell_out(program.header, function);
-    if !has_whole_types || !function.all_insts().any(is_builtin) {
+    if !function.all_insts().any(is_builtin) {
         return spelled_out;
     }
     let mut expanded = spelled_out.unwrap_or_else(|| function.clone());
