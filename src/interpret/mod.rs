@@ -21,6 +21,8 @@ mod outcome;
 mod program;
 mod semantics;
 mod start;
+#[cfg(test)]
+mod tests;
 mod variadic;
 
 pub use check::{Check, Checked, Verdict, check_passes};
