@@ -47,6 +47,7 @@ impl Version {
     pub const HALF_ARITHMETIC: Version = needs(53, 42);
     pub const ATOMIC_SCOPES: Version = needs(60, 50);
     pub const MEMORY_ORDERING: Version = needs(70, 60);
+    pub const INDEPENDENT_THREADS: Version = needs(70, 64);
     pub const AMPERE_FLOATS: Version = needs(80, 70);
     pub const CLUSTERS: Version = needs(90, 78);
     pub const BYTES_OF_ADDRESSES: Version = needs(20, 71);

@@ -77,6 +77,11 @@ fn intrinsic(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
         return edit.refuse(problem.with_help("inline assembly can spell any PTX instruction"));
     };
     require(edit, form.needs)?;
+    if (name.starts_with("shfl.") || name.starts_with("vote.")) && version.has(Version::INDEPENDENT_THREADS) {
+        let problem = edit
+            .error(inst, format!("`{full_name}` assumes that a warp runs in step, which from sm_70 on it does not"));
+        return edit.refuse(problem.with_help("use the `sync` form, which names the lanes that take part"));
+    }
     let opcode = if form.has_effects { ptx::INTRINSIC_EFFECTS } else { ptx::INTRINSIC };
     let end = if form.text.starts_with('{') { "" } else { ";" };
     let text = Constant::InlineAsm {

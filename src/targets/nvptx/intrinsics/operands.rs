@@ -23,11 +23,16 @@ pub(super) fn select_as_text(
 
     let mut arguments = Operands::from_slice(&edit.sources(inst)[2..]).into_iter();
     let mut sources = Operands::from_slice(&[text]);
-    for (index, ty) in signature.parameters.iter().flat_map(|parameter| leaves(parameter.ty)).enumerate() {
+    for (index, leaf) in signature.parameters.iter().flat_map(|parameter| cx.header.leaves(parameter.ty)).enumerate() {
+        let ty = cx.header.layout().pointer_as_int(leaf.ty);
         let pieces = pieces(cx.target, ty);
         let values: Operands = arguments.by_ref().take(pieces.len()).collect();
         let value = if let [only] = values[..] { only } else { pack(edit, ty, &pieces, &values) };
-        sources.push(if needs_register(index) { register(edit, value) } else { input(edit, value) });
+        sources.push(if needs_register(index) || leaf.ty.is_pointer() {
+            register(edit, value)
+        } else {
+            input(edit, value)
+        });
     }
 
     let mut results = Operands::from_slice(edit.defs(inst)).into_iter();

@@ -204,7 +204,15 @@ fn ret(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
 }
 
 fn call(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
-    let (callee, signature) = (edit.source(inst, 0), edit.call_signature(inst)?.clone());
+    let (mut callee, signature) = (edit.source(inst, 0), edit.call_signature(inst)?.clone());
+    // With its extra arguments in a buffer, C's `printf` is the device's `vprintf`.
+    if let Operand::Global(_, global, 0) = callee
+        && &*cx.header[global].name == "printf"
+        && cx.header[global].is_declaration()
+        && signature.parameters.len() == 2
+    {
+        callee = edit.symbol("vprintf");
+    }
     let declared = match callee {
         _ if intrinsics::is_not_a_function(edit, cx, callee) => return None,
         Operand::Global(_, global, 0) => cx.header[global].prototype().map(|prototype| &prototype.signature),

@@ -53,7 +53,7 @@ pub fn register(edit: &mut Editor, operand: Operand) -> Operand {
         Operand::Global(_, global, offset) => edit.build(
             ptx::MOV_ADDRESS,
             ty,
-            &[Operand::Global(ty, global, 0), Operand::Imm(offset.into()), bit_type(ty).into()],
+            &[Operand::Global(ty, global, 0), Operand::Imm(offset.into()), number_type(ty, false).into()],
         ),
         Operand::Pooled(..) => {
             let problem =
