@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use cranelift_entity::EntityRef;
+use rustc_hash::FxHashSet;
 
 use super::{Session, unit_index};
 use crate::ir::Inst;
@@ -39,7 +40,15 @@ impl Session {
         let Some((history, unit)) = self.unit(unit) else { return Lineage::default() };
         let Some(origin) = history.origin(unit) else { return Lineage::default() };
         let mut replay = history.replay(unit);
-        let journals: Vec<Journal> = history.outcomes().iter().map(|_| replay.step()).collect();
+        let mut journals: Vec<Journal> = Vec::new();
+        for stage in 0..history.outcomes().len() {
+            let mut journal = replay.step();
+            if let Some(function) = replay.function().filter(|_| history.schedule.translates(stage)) {
+                let edited: FxHashSet<Inst> = journal.edits.iter().filter_map(|edit| edit.inst()).collect();
+                journal.edits.extend(function.all_insts().filter(|inst| !edited.contains(inst)).map(Edit::Rewritten));
+            }
+            journals.push(journal);
+        }
         let ids = relatives(&journals, id);
         let in_input = ids.iter().filter(|&&id| id < origin.function.inst_count());
         let lines: BTreeSet<usize> =

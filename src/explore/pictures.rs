@@ -46,12 +46,16 @@ shown! {
 impl Session {
     /// The control-flow graph, in the order of the listing.
     pub fn graph(&self, unit: i32, step: usize) -> Vec<Block> {
-        let Some((_, function)) = self.function_at(unit, step) else { return Vec::new() };
+        let Some((history, function)) = self.function_at(unit, step) else { return Vec::new() };
+        let listing = function_lines(history.header(super::point(history, step)), &function);
+        let labels = listing.iter().filter(|line| line.inst.is_none());
+        let labels: FxHashMap<_, _> =
+            labels.filter_map(|line| Some((line.block?, line.text.rsplit_once(':')?.0))).collect();
         let cfg = Cfg::new(&function);
         let loops = Loops::new(&cfg, &Dominators::new(&cfg));
         let blocks = function.blocks().map(|block| Block {
             id: block.index(),
-            name: function.show(block).to_string().trim_start_matches('%').to_owned(),
+            name: labels.get(&block).map_or_else(|| function.show(block).to_string(), |&label| label.to_owned()),
             successors: cfg.successors(block).iter().map(|successor| successor.index()).collect(),
             loop_depth: loops.depth(block),
             loop_header: loops.is_header(block),

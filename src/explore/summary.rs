@@ -128,6 +128,7 @@ impl Session {
         for stage in 0..history.outcomes().len() {
             let change = origin.and_then(|origin| history.change(stage, origin.function.global));
             let (added, removed, rewritten) = change.map_or((0, 0, 0), |it| (it.added, it.removed, it.altered));
+            let rewritten = if history.schedule.translates(stage) { size as u32 - removed } else { rewritten };
             size = size + added as usize - removed as usize;
             stats.push(StepStat {
                 added,

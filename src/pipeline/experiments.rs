@@ -122,6 +122,7 @@ fn checked_value(option: &PassOption, value: &str) -> Result<String> {
         },
         OptionKind::Integer { min, max } => match value.trim().parse::<i64>() {
             Ok(number) if (min..=max).contains(&number) => return Ok(number.to_string()),
+            _ if max == i64::MAX => format!("a whole number, {min} or more"),
             _ => format!("a whole number from {min} to {max}"),
         },
     };

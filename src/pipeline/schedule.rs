@@ -85,6 +85,11 @@ impl Schedule {
         }
     }
 
+    /// Whether a stage turns LLVM IR into machine IR. That respells every instruction, with an edit or without.
+    pub fn translates(&self, stage: usize) -> bool {
+        self.stamp(stage).is_none() && self.stamp(stage + 1).is_some()
+    }
+
     /// What the text of a point must say for a compile to go on from it; `None` while it is LLVM IR.
     pub fn stamp(&self, point: usize) -> Option<Stamp> {
         let after = match self.stages[..point].last() {

@@ -25,3 +25,13 @@ define i32 @marked(i32 %x) noinline optnone {
   %unused = mul i32 %x, %x
   ret i32 %x
 }
+
+; ---- expected ----
+; $ --mtriple=nvptx64 --run-pass=dce --explain=dce
+; ; *** dce on @plain ***
+;  define i32 @plain(i32 %x) {
+;  0:
+; -  %unused = mul i32 %x, %x
+;    ret i32 %x
+;  }
+; applied dead-code: nothing with an effect depends on %unused

@@ -28,7 +28,7 @@ fn a_failed_compile_leaves_the_output_alone() {
     fs::write(folder.join("out"), "precious").unwrap();
     fs::write(folder.join("bad.ll"), "define void @f() {\n  frobnicate\n}").unwrap();
     assert!(complaint(&folder, "bad.ll -o out --mtriple=nvptx64").contains("bad.ll:2:3"));
-    assert!(complaint(&folder, "saxpy.ll -o out --filetype=obj").contains("no binary form"));
+    assert!(complaint(&folder, "matmul.ll -o out --filetype=obj").contains("no binary form"));
     assert_eq!(fs::read_to_string(folder.join("out")).unwrap(), "precious");
 }
 
@@ -36,17 +36,17 @@ fn a_failed_compile_leaves_the_output_alone() {
 fn files_that_cannot_be_used_are_named() {
     let folder = scratch("files");
     assert!(complaint(&folder, "absent.ll").contains("cannot read `absent.ll`"));
-    assert!(complaint(&folder, "saxpy.ll -o no/such/folder").contains("cannot write `no/such/folder`"));
-    assert!(complaint(&folder, "saxpy.ll --mcpux=sm_80").contains("--mcpu"));
+    assert!(complaint(&folder, "matmul.ll -o no/such/folder").contains("cannot write `no/such/folder`"));
+    assert!(complaint(&folder, "matmul.ll --mcpux=sm_80").contains("--mcpu"));
 }
 
 #[test]
 fn llc_spellings_and_standard_input_give_the_same_output() {
     let folder = scratch("spellings");
-    let expected = printed(&folder, "--mtriple=nvptx64-nvidia-cuda --mcpu=sm_80 -O3 saxpy.ll");
+    let expected = printed(&folder, "--mtriple=nvptx64-nvidia-cuda --mcpu=sm_80 -O3 matmul.ll");
     assert!(expected.contains(".target sm_80"));
-    assert_eq!(printed(&folder, "saxpy.ll -march=nvptx64 -mcpu sm_80 -O0 -O=3 -filetype=asm -o -"), expected);
-    let input = fs::File::open(folder.join("saxpy.ll")).unwrap();
+    assert_eq!(printed(&folder, "matmul.ll -march=nvptx64 -mcpu sm_80 -O0 -O=3 -filetype=asm -o -"), expected);
+    let input = fs::File::open(folder.join("matmul.ll")).unwrap();
     let piped = Command::new(STAIRWELL).args(["-", "-mcpu=sm_80", "-O3"]).stdin(input).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&piped.stdout), expected);
 }
@@ -65,11 +65,11 @@ fn threads_change_nothing() {
 #[test]
 fn the_trace_file_has_every_listed_pass() {
     let folder = scratch("trace");
-    assert_eq!(printed(&folder, "neighbours.ll --trace=trace.json"), printed(&folder, "neighbours.ll"));
+    assert_eq!(printed(&folder, "matmul.ll --trace=trace.json"), printed(&folder, "matmul.ll"));
     let trace: serde_json::Value = serde_json::from_slice(&fs::read(folder.join("trace.json")).unwrap()).unwrap();
     assert_eq!(trace["version"], 1);
     let steps = trace["steps"].as_array().unwrap();
-    let listed = printed(&folder, "neighbours.ll --list-passes");
+    let listed = printed(&folder, "matmul.ll --list-passes");
     assert!(steps.iter().map(|step| step["pass"].as_str()).eq(listed.lines().map(|line| line.split(' ').next())));
     let selection = steps.iter().find(|step| step["pass"] == "instruction-select").unwrap();
     let remark = &selection["remarks"][0];
@@ -81,8 +81,8 @@ fn the_trace_file_has_every_listed_pass() {
 #[test]
 fn dumps_go_to_standard_error_and_can_be_compiled() {
     let folder = scratch("dumps");
-    let expected = printed(&folder, "saxpy.ll");
-    let output = stairwell(&folder, "saxpy.ll --print-after=legalizer");
+    let expected = printed(&folder, "matmul.ll");
+    let output = stairwell(&folder, "matmul.ll --print-after=legalizer");
     assert_eq!(String::from_utf8_lossy(&output.stdout), expected);
     assert!(output.stderr.starts_with(b"; *** IR Dump After"));
     fs::write(folder.join("dump.mir"), output.stderr).unwrap();

@@ -113,7 +113,7 @@ fn rewrites_can_be_made_one_at_a_time() {
     let session = fused(&[]);
     let step = session.history(0).iter().position(|stat| stat.removed == 2).unwrap();
     let after = |rewrites| session.diff(0, at(step - 1), At { step, rewrites: Some(rewrites) }).after.len();
-    assert_eq!([after(0), after(1), after(2)], [7, 6, 5].map(|lines| lines + after(0) - 7));
+    assert_eq!([after(1), after(2)], [after(0) - 1, after(0) - 2]);
 }
 
 #[test]

@@ -109,8 +109,7 @@ impl History {
 
     /// Whether an instruction that no pass touched between two points can still have other text at the second.
     fn reads_differently(&self, from: usize, to: usize) -> bool {
-        let is_machine = |point| self.schedule.stamp(point).is_some();
-        is_machine(from) != is_machine(to) || (from..to).any(|stage| self.changed(stage, Unit::Header))
+        (from..to).any(|stage| self.schedule.translates(stage) || self.changed(stage, Unit::Header))
     }
 }
 
