@@ -4,3 +4,4 @@ pub mod generic;
 pub mod machine;
 pub mod prepare;
 pub mod regalloc;
+pub mod structurizer;
