@@ -13,10 +13,11 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::atomics::{PRIVATE_ATOMIC, make_plain};
+use super::constants::place_for_use;
 use super::intrinsics::expand_all_expressions;
 use crate::analysis::alias::address_index;
 use crate::diagnostic::Result;
-use crate::ir::{AddressSpace, Attributes, Editor, Function, Inst, Memory, Operand, Type, Value, decline, explain, op};
+use crate::ir::{AddressSpace, Attributes, Editor, Function, Inst, Memory, Operand, ParameterFlags, Type, Value, decline, explain, op};
 use crate::pipeline::{Context, Pass, Rule};
 
 pub const INFER_ADDRESS_SPACES: Pass = Pass {
@@ -117,6 +118,7 @@ impl Inference {
             op::ARGUMENTS if signature.convention.is_kernel() && signature.parameters[index].pointee == Type::VOID => {
                 spaces.number(Memory::Global)
             }
+            op::ARGUMENTS if !signature.convention.is_kernel() && signature.parameters[index].flags.contains(ParameterFlags::BYVAL) => spaces.number(Memory::Private),
             _ => None,
         };
         known.or(Some(self.generic_space))
@@ -213,7 +215,7 @@ impl Inference {
         let (operand, ty) = (edit.source(user, index), Type::pointer(space));
         match operand {
             Operand::Value(value) => self.converted[value].unwrap_or_else(|| {
-                super::constants::place_for_use(edit, user, index);
+                place_for_use(edit, user, index);
                 edit.build(op::ADDRSPACE_CAST, ty, &[operand])
             }),
             _ if operand.is_zero() => Operand::zero(ty),
@@ -281,16 +283,16 @@ impl Inference {
     /// Gives a generic pointer again to whoever still needs one, and removes the casts that nobody needs.
     fn cast_back(&self, edit: &mut Editor, pointers: &[Value]) {
         for &value in pointers {
-            let Some(inst) = edit.definition(value) else { continue };
             if edit.ty(value) == self.generic {
                 edit.remove_unused(&[value.into()], None);
                 continue;
             }
             let others: Vec<(Inst, usize)> =
                 edit.uses(value).filter(|&(user, index)| !self.takes_specific(edit, user, index)).collect();
-            if !others.is_empty() {
-                let generic = edit.after(inst).build(op::ADDRSPACE_CAST, self.generic, &[value.into()]);
-                others.into_iter().for_each(|(user, index)| edit.set_source(user, index, generic));
+            for (user, index) in others {
+                place_for_use(edit, user, index);
+                let generic = edit.build(op::ADDRSPACE_CAST, self.generic, &[value.into()]);
+                edit.set_source(user, index, generic);
             }
         }
         for cast in edit.find_all(op::ADDRSPACE_CAST) {

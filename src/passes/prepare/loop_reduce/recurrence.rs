@@ -120,14 +120,13 @@ impl Recurrences<'_> {
         None
     }
 
-    /// Emits a pointer's value on the first trip, or on the trip where `counter` has the value given with it. The
-    /// arithmetic is done at full width, so it holds even if the loop skips that trip's access.
+    /// Emits a pointer's value on the first trip, plus `extra` bytes. The arithmetic is done at full width, so it holds
+    /// even if the loop skips that trip's access.
     pub fn evaluate(
         &self,
         edit: &mut Editor,
         mut pointer: Operand,
-        extra: i64,
-        counter: Option<(Operand, Operand)>,
+        extra: i64
     ) -> Operand {
         let width = self.header.bits_of(edit.ty(pointer));
         let mut sum = Sum { variable: Operand::zero(Type::int(width)), constant: extra };
@@ -135,7 +134,7 @@ impl Recurrences<'_> {
             let moved = Displacement::of_inst(edit, self.header, gep).unwrap_or_default();
             sum.constant = sum.constant.wrapping_add(moved.constant);
             for (index, stride) in moved.scaled {
-                let term = self.evaluate_index(edit, Index::of(edit, index, width), width, counter).times(edit, stride);
+                let term = self.evaluate_index(edit, Index::of(edit, index, width), width).times(edit, stride);
                 sum = sum.plus(edit, term, 1);
             }
             pointer = edit.source(gep, 0);
@@ -144,12 +143,11 @@ impl Recurrences<'_> {
         add_bytes(edit, moved, Operand::int(Type::int(width), sum.constant))
     }
 
-    fn evaluate_index(&self, edit: &mut Editor, index: Index, width: u32, counter: Option<(Operand, Operand)>) -> Sum {
+    fn evaluate_index(&self, edit: &mut Editor, index: Index, width: u32) -> Sum {
         let ty = Type::int(width);
-        let of = |edit: &mut Editor, part| self.evaluate_index(edit, part, width, counter);
+        let of = |edit: &mut Editor, part| self.evaluate_index(edit, part, width);
         if let Some((_, start, _)) = self.variable(edit, index.value) {
-            let value = counter.filter(|&(phi, _)| phi == index.value).map_or(start, |(_, value)| value);
-            return of(edit, Index { value, ..index });
+            return of(edit, Index { value: start, ..index });
         }
         match index.shape(edit, width) {
             Shape::Constant(constant) => Sum { variable: Operand::zero(ty), constant },
@@ -193,7 +191,7 @@ impl Sum {
 }
 
 /// An addition, subtraction or multiplication that is left out where it can be.
-fn combine(edit: &mut Editor, opcode: Opcode, left: Operand, right: Operand) -> Operand {
+pub fn combine(edit: &mut Editor, opcode: Opcode, left: Operand, right: Operand) -> Operand {
     match (opcode, left.as_signed(), right.as_signed()) {
         (op::ADD | op::SUB, _, Some(0)) | (op::MUL, _, Some(1)) | (op::MUL, Some(0), _) => left,
         (op::ADD, Some(0), _) | (op::MUL, Some(1), _) | (op::MUL, _, Some(0)) => right,
