@@ -17,7 +17,10 @@ use super::constants::place_for_use;
 use super::intrinsics::expand_all_expressions;
 use crate::analysis::alias::address_index;
 use crate::diagnostic::Result;
-use crate::ir::{AddressSpace, Attributes, Editor, Function, Inst, Memory, Operand, ParameterFlags, Type, Value, decline, explain, op};
+use crate::ir::{
+    AddressSpace, Attributes, Editor, Function, Inst, Memory, Operand, ParameterFlags, Type, Value, decline, explain,
+    op,
+};
 use crate::pipeline::{Context, Pass, Rule};
 
 pub const INFER_ADDRESS_SPACES: Pass = Pass {
@@ -118,7 +121,12 @@ impl Inference {
             op::ARGUMENTS if signature.convention.is_kernel() && signature.parameters[index].pointee == Type::VOID => {
                 spaces.number(Memory::Global)
             }
-            op::ARGUMENTS if !signature.convention.is_kernel() && signature.parameters[index].flags.contains(ParameterFlags::BYVAL) => spaces.number(Memory::Private),
+            op::ARGUMENTS
+                if !signature.convention.is_kernel()
+                    && signature.parameters[index].flags.contains(ParameterFlags::BYVAL) =>
+            {
+                spaces.number(Memory::Private)
+            }
             _ => None,
         };
         known.or(Some(self.generic_space))

@@ -11,7 +11,7 @@
 
 use super::emit::with_lane;
 use crate::analysis::KnownBits;
-use crate::analysis::alias::{Aliases, Displacement, Footprint, address_of, base_and_offset};
+use crate::analysis::alias::{Aliases, Displacement, Footprint, address_of, base_and_offset, origin};
 use crate::diagnostic::Result;
 use crate::ir::{
     Align, Attributes, Editor, Flags, Function, Header, IndexMap, Inst, Operand, Traits, Type, decline, explain, op,
@@ -33,6 +33,8 @@ const JOIN_ACCESSES: Rule = Rule::named("join-accesses", "Neighbouring accesses 
 
 /// How many other memory operations an access may move across.
 const MAX_DISTANCE: usize = 64;
+/// A stack object is given up to this alignment when a vector needs it.
+const FREE_STACK_ALIGNMENT: u64 = 16;
 
 #[derive(Clone, Copy)]
 struct Member {
@@ -115,53 +117,47 @@ impl Vectorizer<'_> {
         if !are_neighbours || !self.cx.target.has_vector_access(ty, access.space) {
             return false;
         }
-        let (align, known) =
-            (Align::natural((ty.bits() / 8).into()), access.align.max(base_align.at_offset(run[0].offset as u64)));
-        let is_smallest = run.len() == 2;
-        if known < align {
-            if is_smallest {
-                decline!(
-                    edit,
-                    JOIN_ACCESSES.id,
-                    lowest,
-                    "a {ty} needs an alignment of {}, and only {} is known",
-                    align.bytes(),
-                    known.bytes()
-                );
-            }
-            return false;
-        }
-        let is_store = edit.opcode(lowest) == op::STORE;
+        let align = Align::natural((ty.bits() / 8).into());
+        let known = access.align.max(base_align.at_offset(run[0].offset as u64));
         let positions = run.iter().map(|member| member.position);
-        let meeting = if is_store { positions.max() } else { positions.min() }.unwrap_or(0);
-        if !run.iter().all(|member| self.can_move(edit, member.position, meeting)) {
-            if is_smallest {
-                decline!(
-                    edit,
-                    JOIN_ACCESSES.id,
-                    lowest,
-                    "something between it and its neighbour may touch the same memory"
-                );
+        let meeting = if edit.opcode(lowest) == op::STORE { positions.max() } else { positions.min() }.unwrap_or(0);
+        if known >= align && run.iter().all(|member| self.can_move(edit, member.position, meeting)) {
+            if access.align < align {
+                raise_stack_alignment(edit, base, align);
             }
-            return false;
+            self.join(edit, base, run, meeting, Attributes { ty, align, ..access });
+            return true;
         }
+        // A longer run is tried again as a shorter one, so only a pair's failure is worth a remark.
+        if run.len() == 2 && known < align {
+            let (needed, known) = (align.bytes(), known.bytes());
+            decline!(
+                edit,
+                JOIN_ACCESSES.id,
+                lowest,
+                "a {ty} needs an alignment of {needed}, and only {known} is known"
+            );
+        } else if run.len() == 2 {
+            decline!(
+                edit,
+                JOIN_ACCESSES.id,
+                lowest,
+                "something between it and its neighbour may touch the same memory"
+            );
+        }
+        false
+    }
+
+    fn join(&mut self, edit: &mut Editor, base: Operand, run: &[Member], meeting: usize, mut access: Attributes) {
         let insts: Vec<Inst> = run.iter().map(|member| self.operations[member.position]).collect();
-        let flags = insts.iter().fold(Flags::all(), |flags, &inst| flags & edit.flags(inst));
+        access.flags = insts.iter().fold(Flags::all(), |flags, &inst| flags & edit.flags(inst));
         let address = edit.before(self.operations[meeting]).offset_address(base, run[0].offset);
-        let joined = Attributes { ty, align, flags, ..access };
-        self.operations[meeting] = if is_store {
-            join_stores(edit, &insts, address, joined)
-        } else {
-            join_loads(edit, &insts, address, joined)
+        let (joined, kind) = match edit.opcode(insts[0]) {
+            op::STORE => (join_stores(edit, &insts, address, access), "stores"),
+            _ => (join_loads(edit, &insts, address, access), "loads"),
         };
-        explain!(
-            edit,
-            JOIN_ACCESSES.id,
-            "{} neighbouring {} become one of a {ty}",
-            run.len(),
-            if is_store { "stores" } else { "loads" }
-        );
-        true
+        self.operations[meeting] = joined;
+        explain!(edit, JOIN_ACCESSES.id, "{} neighbouring {kind} become one of a {}", run.len(), access.ty);
     }
 
     fn can_move(&mut self, function: &Function, from: usize, to: usize) -> bool {
@@ -211,7 +207,15 @@ fn join_stores(edit: &mut Editor, stores: &[Inst], address: Operand, access: Att
     joined
 }
 
-/// The alignment that follows from how a pointer is computed.
+fn raise_stack_alignment(edit: &mut Editor, pointer: Operand, align: Align) {
+    let object = origin(edit, pointer).and_then(|object| edit.definition(object));
+    if let Some(alloca) = object.filter(|&inst| edit.opcode(inst) == op::ALLOCA) {
+        let old = edit.attributes(alloca);
+        edit.set_attributes(alloca, Attributes { align: old.align.max(align), ..old });
+    }
+}
+
+/// The alignment that follows from how a pointer is computed, or that its stack object can be given.
 fn known_align(function: &Function, header: &Header, pointer: Operand, depth: u32) -> Align {
     if let Operand::Global(_, global, offset) = pointer {
         return header.variable_align(&header[global]).at_offset(offset as u64);
@@ -219,7 +223,7 @@ fn known_align(function: &Function, header: &Header, pointer: Operand, depth: u3
     let Some(inst) = function.definition(pointer).filter(|_| depth > 0) else { return Align::BYTE };
     let of_source = || known_align(function, header, function.source(inst, 0), depth - 1);
     match function.opcode(inst) {
-        op::ALLOCA => function.attributes(inst).align,
+        op::ALLOCA => function.attributes(inst).align.max(Align::natural(FREE_STACK_ALIGNMENT)),
         op::ADDRSPACE_CAST => of_source(),
         op::ARGUMENTS => {
             let mut parameters = function.defs(inst).iter().zip(&header.prototype(function).signature.parameters);

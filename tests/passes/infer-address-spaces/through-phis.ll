@@ -40,7 +40,6 @@ declare void @use(ptr)
 ;  loop:
 ; -  %p = phi ptr [ %first, %entry ], [ %next, %loop ]
 ; +  %p = phi ptr addrspace(3) [ @tile, %entry ], [ %next, %loop ]
-; +  %t.10 = addrspacecast ptr addrspace(3) %p to ptr
 ; -  %v = load i32, ptr %p, align 4
 ; +  %v = load i32, ptr addrspace(3) %p, align 4
 ; -  store i32 %v, ptr %out, align 4
@@ -50,6 +49,7 @@ declare void @use(ptr)
 ;    %done = icmp eq ptr addrspace(3) %next, %end
 ;    br i1 %done, label %exit, label %loop
 ;  exit:
+; +  %t.10 = addrspacecast ptr addrspace(3) %p to ptr
 ; -  call void @use(ptr %p)
 ; +  call void @use(ptr %t.10)
 ;    %either = select i1 %c, ptr %first, ptr %out

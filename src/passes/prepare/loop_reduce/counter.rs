@@ -34,12 +34,18 @@ impl Reducer<'_> {
         let Some(test) = counters.iter().find_map(|&counter| self.test(edit, counter)) else { return };
         let Counter { phi, value, step, .. } = test.counter;
         if test.is_last && !self.cx.target.has_counted_loops() && self.cx.allows(&REPLACE_COUNTER) {
-            let is_twin = |other: &&Counter| other.phi != phi && edit.ty(other.value) == edit.ty(value) && other.step.abs() == step.abs();
+            let is_twin = |other: &&Counter| {
+                other.phi != phi && edit.ty(other.value) == edit.ty(value) && other.step.abs() == step.abs()
+            };
             if let Some(&twin) = counters.iter().find(is_twin) {
                 return self.end_by_twin(edit, &test, twin);
             }
             let keeps_pace = |pointer: &&Running| pointer.steady_step.is_some_and(|bytes| bytes % step == 0);
-            if let Some(pointer) = pointers.iter().find(keeps_pace).filter(|_| step.unsigned_abs().is_power_of_two() && self.has_one_exit(edit)) {
+            if let Some(pointer) = pointers
+                .iter()
+                .find(keeps_pace)
+                .filter(|_| step.unsigned_abs().is_power_of_two() && self.has_one_exit(edit))
+            {
                 return self.end_by_pointer(edit, &test, pointer);
             }
         }
@@ -62,11 +68,13 @@ impl Reducer<'_> {
         if function.use_count(value) + function.use_count(next) != 3 {
             return None;
         }
-        let compare = function.users(value).chain(function.users(next)).find(|&user| function.opcode(user) == op::ICMP)?;
+        let compare =
+            function.users(value).chain(function.users(next)).find(|&user| function.opcode(user) == op::ICMP)?;
         let [predicate, left, right] = function.unpack(compare)?;
         let (tested, bound) = if self.recurrences.is_invariant(function, left) { (right, left) } else { (left, right) };
         let outcome = function.defs(compare)[0];
-        let is_last = function.has_one_use(outcome) && function.sources(function.last(self.latch)?).first() == Some(&outcome);
+        let is_last =
+            function.has_one_use(outcome) && function.sources(function.last(self.latch)?).first() == Some(&outcome);
         let is_inside = !self.recurrences.is_invariant(function, outcome);
         (predicate.predicate()?.is_equality() && is_inside && self.recurrences.is_invariant(function, bound))
             .then_some(Test { counter, compare, bound, is_early: tested == counter.value, is_last })
@@ -85,8 +93,14 @@ impl Reducer<'_> {
     /// Emits, before the loop, how far the counter has moved after the step of the trip on which the test holds.
     fn distance(&mut self, edit: &mut Editor, test: &Test) -> Operand {
         let preheader = self.preheader(edit);
-        let distance = combine(edit.at_end(preheader).derive_from(test.compare), op::SUB, test.bound, test.counter.start);
-        combine(edit, op::ADD, distance, Operand::int(edit.ty(distance), if test.is_early { test.counter.step } else { 0 }))
+        let distance =
+            combine(edit.at_end(preheader).derive_from(test.compare), op::SUB, test.bound, test.counter.start);
+        combine(
+            edit,
+            op::ADD,
+            distance,
+            Operand::int(edit.ty(distance), if test.is_early { test.counter.step } else { 0 }),
+        )
     }
 
     fn end_by_twin(&mut self, edit: &mut Editor, test: &Test, twin: Counter) {
@@ -124,7 +138,14 @@ impl Reducer<'_> {
         edit.rewrite(test.compare, op::ICMP, &[predicate, next, end]);
         edit.remove(test.counter.add);
         edit.remove(test.counter.phi);
-        explain!(edit, REPLACE_COUNTER.id, "{} only ended the loop, which now ends when {} reaches {}", edit.show(test.counter.value), edit.show(next), edit.show(end));
+        explain!(
+            edit,
+            REPLACE_COUNTER.id,
+            "{} only ended the loop, which now ends when {} reaches {}",
+            edit.show(test.counter.value),
+            edit.show(next),
+            edit.show(end)
+        );
     }
 
     fn count_down(&mut self, edit: &mut Editor, test: &Test) {
@@ -141,6 +162,12 @@ impl Reducer<'_> {
         edit.rewrite(phi, op::PHI, &[remaining, preheader.into(), next, self.latch.into()]);
         edit.rewrite(add, op::ADD, &[value, Operand::int(ty, -step)]);
         edit.rewrite(test.compare, op::ICMP, &[predicate, tested, Operand::zero(ty)]);
-        explain!(edit, COUNT_DOWN.id, "{} only ends the loop, so it counts down to 0 and no register has to hold {}", edit.show(value), edit.show(test.bound));
+        explain!(
+            edit,
+            COUNT_DOWN.id,
+            "{} only ends the loop, so it counts down to 0 and no register has to hold {}",
+            edit.show(value),
+            edit.show(test.bound)
+        );
     }
 }

@@ -15,8 +15,8 @@ mod recurrence;
 
 use self::recurrence::{Recurrences, Step};
 use super::emit::add_bytes;
-use crate::analysis::alias::{address_index, address_of, base_and_offset};
 use crate::analysis::Dominators;
+use crate::analysis::alias::{address_index, address_of, base_and_offset};
 use crate::diagnostic::Result;
 use crate::ir::{Attributes, Block, Editor, Function, IndexMap, Inst, Operand, Type, decline, explain, op};
 use crate::pipeline::target::Addressing;
@@ -78,7 +78,11 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         let header = loops.header(this);
         let mut reducer = Reducer { cx, recurrences, dominators: &dominators, header, latch, entering };
         // In an outer loop, a pointer would hold a register through all of the inner one to save little.
-        let pointers = if outer.contains(&this) || !cx.allows(&RUNNING_POINTER) { Vec::new() } else { reducer.reduce_addresses(edit) };
+        let pointers = if outer.contains(&this) || !cx.allows(&RUNNING_POINTER) {
+            Vec::new()
+        } else {
+            reducer.reduce_addresses(edit)
+        };
         reducer.simplify_counter(edit, &pointers);
     }
     Ok(())
@@ -202,7 +206,11 @@ impl Reducer<'_> {
             edit.show(running)
         );
         let is_steady = candidate.last.is_some() && candidate.step.factor.is_none();
-        Some(Running { start, next, steady_step: is_steady.then_some(candidate.step.constant).filter(|&bytes| i32::try_from(bytes).is_ok()) })
+        Some(Running {
+            start,
+            next,
+            steady_step: is_steady.then_some(candidate.step.constant).filter(|&bytes| i32::try_from(bytes).is_ok()),
+        })
     }
 
     /// Removes the dead constant offsets from an address, but not the address, from which another candidate may start.
@@ -215,4 +223,3 @@ impl Reducer<'_> {
         }
     }
 }
-

@@ -122,12 +122,7 @@ impl Recurrences<'_> {
 
     /// Emits a pointer's value on the first trip, plus `extra` bytes. The arithmetic is done at full width, so it holds
     /// even if the loop skips that trip's access.
-    pub fn evaluate(
-        &self,
-        edit: &mut Editor,
-        mut pointer: Operand,
-        extra: i64
-    ) -> Operand {
+    pub fn evaluate(&self, edit: &mut Editor, mut pointer: Operand, extra: i64) -> Operand {
         let width = self.header.bits_of(edit.ty(pointer));
         let mut sum = Sum { variable: Operand::zero(Type::int(width)), constant: extra };
         while let Some(gep) = edit.definition(pointer).filter(|_| !self.is_invariant(edit, pointer)) {
