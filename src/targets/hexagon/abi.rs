@@ -84,7 +84,7 @@ fn split(cx: &Context, parameter: &Parameter) -> SmallVec<[(Place, Option<u64>);
 
 /// Takes the next word or even pair below `limit`.
 pub fn take_register(next_word: &mut u32, ty: Type, limit: u32) -> Option<Register> {
-    let words = ty.bits().div_ceil(32);
+    let words = ty.bits().div_ceil(32).max(1);
     let first = next_word.next_multiple_of(words);
     *next_word = (first + words).min(limit);
     (first + words <= limit).then(|| if words == 2 { pair(first / 2) } else { word(first) })

@@ -107,6 +107,7 @@ impl Lowering for Hexagon {
             op::ARGUMENTS | op::PHI | op::COPY | op::IMPLICIT_DEF | op::FREEZE | op::BITCAST | op::CALL => {
                 Action::Legal
             }
+            op::MERGE | op::UNMERGE if !is_two_words(function, inst) => Action::Expand,
             op::MERGE | op::UNMERGE | op::BUILD_VECTOR | op::EXTRACT_ELEMENT | op::INSERT_ELEMENT => Action::Legal,
             op::SHUFFLE | op::ATOMICRMW | op::CMPXCHG | op::VAARG => Action::Legal,
             _ if opcode.is_target() || ty == Type::VOID => Action::Legal,
@@ -190,4 +191,9 @@ fn vector_action(function: &Function, inst: Inst, ty: Type) -> Action {
 
 fn is_short_vector(ty: Type) -> bool {
     matches!(ty.bits(), 32 | 64) && ty.element_bits() >= 8
+}
+
+fn is_two_words(function: &Function, inst: Inst) -> bool {
+    let widths = function.operands(inst).iter().map(|&operand| function.ty(operand).bits());
+    function.operands(inst).len() == 3 && widths.sum::<u32>() == 128
 }
