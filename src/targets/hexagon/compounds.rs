@@ -92,3 +92,13 @@ pub const SHIFT_THEN_CONSTANT: &[(Opcode, Opcode, Opcode)] = &[
     (S4_ori_asl_ri, A2_orir, S2_asl_i_r),
     (S4_ori_lsr_ri, A2_orir, S2_lsr_i_r),
 ];
+
+/// An instruction, then its forms that run only if a predicate holds and only if it does not.
+pub const PREDICATED: &[(Opcode, Opcode, Opcode)] = &[
+    (A2_add, A2_paddt, A2_paddf),
+    (A2_addi, A2_paddit, A2_paddif),
+    (A2_sub, A2_psubt, A2_psubf),
+    (A2_and, A2_pandt, A2_pandf),
+    (A2_or, A2_port, A2_porf),
+    (A2_xor, A2_pxort, A2_pxorf),
+];

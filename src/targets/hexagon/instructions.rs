@@ -76,6 +76,20 @@ instructions! {
     S4_subaddi "r=rxr" [] "$0 = add($1,sub(#$2,$3))" "Subtracts a word and adds a constant." => XTYPE | s(6);
     S2_addasl_rrri "r=rr#" [] "$0 = addasl($1,$2,#$3)" "Adds a word that is shifted left by at most 7." => XTYPE;
 
+    // Predicated, while registers are virtual. After that a guard says the same.
+    A2_paddt "r=0prr" [] "if ($2) $0 = add($3,$4)" "Adds if the predicate holds; else keeps the old value." => ALU;
+    A2_paddf "r=0prr" [] "if (!$2) $0 = add($3,$4)" "Adds unless the predicate holds; else keeps the old value." => ALU;
+    A2_paddit "r=0prx" [] "if ($2) $0 = add($3,#$4)" "Adds a constant if the predicate holds; else keeps the old value." => ALU | s(8);
+    A2_paddif "r=0prx" [] "if (!$2) $0 = add($3,#$4)" "Adds a constant unless the predicate holds; else keeps the old value." => ALU | s(8);
+    A2_psubt "r=0prr" [] "if ($2) $0 = sub($3,$4)" "Subtracts if the predicate holds; else keeps the old value." => ALU;
+    A2_psubf "r=0prr" [] "if (!$2) $0 = sub($3,$4)" "Subtracts unless the predicate holds; else keeps the old value." => ALU;
+    A2_pandt "r=0prr" [] "if ($2) $0 = and($3,$4)" "Takes the bitwise and if the predicate holds; else keeps the old value." => ALU;
+    A2_pandf "r=0prr" [] "if (!$2) $0 = and($3,$4)" "Takes the bitwise and unless the predicate holds; else keeps the old value." => ALU;
+    A2_port "r=0prr" [] "if ($2) $0 = or($3,$4)" "Takes the bitwise or if the predicate holds; else keeps the old value." => ALU;
+    A2_porf "r=0prr" [] "if (!$2) $0 = or($3,$4)" "Takes the bitwise or unless the predicate holds; else keeps the old value." => ALU;
+    A2_pxort "r=0prr" [] "if ($2) $0 = xor($3,$4)" "Takes the exclusive or if the predicate holds; else keeps the old value." => ALU;
+    A2_pxorf "r=0prr" [] "if (!$2) $0 = xor($3,$4)" "Takes the exclusive or unless the predicate holds; else keeps the old value." => ALU;
+
     // Pairs.
     A2_addp "d=dd" [COMMUTATIVE] "$0 = add($1,$2)" "Adds pairs." => XTYPE;
     A2_subp "d=dd" [] "$0 = sub($1,$2)" "Subtracts pairs." => XTYPE;
@@ -321,6 +335,16 @@ instructions! {
     A2_vsubub "d=dd" [] "$0 = vsubub($1,$2)" "Subtracts bytes." => XTYPE;
     A2_vsubh "d=dd" [] "$0 = vsubh($1,$2)" "Subtracts halves." => XTYPE;
     A2_vsubw "d=dd" [] "$0 = vsubw($1,$2)" "Subtracts two words from two words." => XTYPE;
+    A2_vaddubs "d=dd" [COMMUTATIVE] "$0 = vaddub($1,$2):sat" "Adds unsigned bytes, stopping at the ends of their range." => XTYPE;
+    A2_vadduhs "d=dd" [COMMUTATIVE] "$0 = vadduh($1,$2):sat" "Adds unsigned halves, stopping at the ends of their range." => XTYPE;
+    A2_vaddhs "d=dd" [COMMUTATIVE] "$0 = vaddh($1,$2):sat" "Adds signed halves, stopping at the ends of their range." => XTYPE;
+    A2_vaddws "d=dd" [COMMUTATIVE] "$0 = vaddw($1,$2):sat" "Adds signed words, stopping at the ends of their range." => XTYPE;
+    A2_vsububs "d=dd" [] "$0 = vsubub($1,$2):sat" "Subtracts unsigned bytes, stopping at the ends of their range." => XTYPE;
+    A2_vsubuhs "d=dd" [] "$0 = vsubuh($1,$2):sat" "Subtracts unsigned halves, stopping at the ends of their range." => XTYPE;
+    A2_vsubhs "d=dd" [] "$0 = vsubh($1,$2):sat" "Subtracts signed halves, stopping at the ends of their range." => XTYPE;
+    A2_vsubws "d=dd" [] "$0 = vsubw($1,$2):sat" "Subtracts signed words, stopping at the ends of their range." => XTYPE;
+    A2_vabsh "d=d" [] "$0 = vabsh($1)" "The absolute value of each half." => XTYPE;
+    A2_vabsw "d=d" [] "$0 = vabsw($1)" "The absolute value of each word." => XTYPE;
     A2_vminb "d=dd" [COMMUTATIVE] "$0 = vminb($1,$2)" "The smaller of signed bytes, lane by lane." => XTYPE;
     A2_vminub "d=dd" [COMMUTATIVE] "$0 = vminub($1,$2)" "The smaller of unsigned bytes, lane by lane." => XTYPE;
     A2_vminh "d=dd" [COMMUTATIVE] "$0 = vminh($1,$2)" "The smaller of signed halves, lane by lane." => XTYPE;
@@ -345,15 +369,6 @@ instructions! {
     S2_asl_r_vw "d=dr" [] "$0 = vaslw($1,$2)" "Shifts words by a register, left." => XTYPE;
     S2_asr_r_vw "d=dr" [] "$0 = vasrw($1,$2)" "Shifts words by a register, right, filling with the sign." => XTYPE;
     S2_lsr_r_vw "d=dr" [] "$0 = vlsrw($1,$2)" "Shifts words by a register, right, filling with zeros." => XTYPE;
-    A2_vcmpbeq "p=dd" [] "$0 = vcmpb.eq($1,$2)" "Which bytes are equal: a bit for each byte." => XTYPE;
-    A4_vcmpbgt "p=dd" [] "$0 = vcmpb.gt($1,$2)" "Which bytes are greater: a bit for each byte." => XTYPE;
-    A2_vcmpbgtu "p=dd" [] "$0 = vcmpb.gtu($1,$2)" "Which bytes are above, unsigned: a bit for each byte." => XTYPE;
-    A2_vcmpheq "p=dd" [] "$0 = vcmph.eq($1,$2)" "Which halves are equal: a bit for each byte." => XTYPE;
-    A2_vcmphgt "p=dd" [] "$0 = vcmph.gt($1,$2)" "Which halves are greater: a bit for each byte." => XTYPE;
-    A2_vcmphgtu "p=dd" [] "$0 = vcmph.gtu($1,$2)" "Which halves are above, unsigned: a bit for each byte." => XTYPE;
-    A2_vcmpweq "p=dd" [] "$0 = vcmpw.eq($1,$2)" "Which words are equal: a bit for each byte." => XTYPE;
-    A2_vcmpwgt "p=dd" [] "$0 = vcmpw.gt($1,$2)" "Which words are greater: a bit for each byte." => XTYPE;
-    A2_vcmpwgtu "p=dd" [] "$0 = vcmpw.gtu($1,$2)" "Which words are above, unsigned: a bit for each byte." => XTYPE;
     A2_svaddh "r=rr" [COMMUTATIVE] "$0 = vaddh($1,$2)" "Adds the halves of two words." => ALU;
     A2_svsubh "r=rr" [] "$0 = vsubh($1,$2)" "Subtracts the halves of two words." => ALU;
     M2_vmpy2s_s0 "d=rr" [COMMUTATIVE] "$0 = vmpyh($1,$2):sat" "Multiplies two signed halves by two, giving words." => MULTIPLY;

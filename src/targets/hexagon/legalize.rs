@@ -2,7 +2,7 @@
 
 use super::Hexagon;
 use super::properties::fits_signed;
-use super::select::splat_source;
+use super::select::{lanewise, splat_source};
 use crate::ir::{AddressSpace, Function, Inst, Opcode, Operand, RmwOp, Type, TypeKind, op};
 use crate::pipeline::target::{Action, Addressing, BlockCopies, Lowering, Preparation};
 
@@ -176,7 +176,7 @@ fn helper_or_expansion(opcode: Opcode, ty: Type) -> Action {
 
 fn vector_action(function: &Function, inst: Inst, ty: Type) -> Action {
     let is_legal = match function.opcode(inst) {
-        op::ADD | op::SUB | op::AND | op::OR | op::XOR | op::SMIN | op::SMAX | op::UMIN | op::UMAX => true,
+        op::AND | op::OR | op::XOR => true,
         op::MUL => ty.element_bits() > 8,
         op::SELECT => !function.ty(function.source(inst, 0)).is_vector(),
         op::SHL | op::LSHR if ty.element_bits() == 8 => matches!(function.source(inst, 1), Operand::Const(..)),
@@ -184,7 +184,7 @@ fn vector_action(function: &Function, inst: Inst, ty: Type) -> Action {
             ty.element_bits() > 8 && splat_source(function, function.source(inst, 1)).is_some()
         }
         op::ZEXT | op::SEXT | op::ANYEXT | op::TRUNC => is_short_vector(function.ty(function.source(inst, 0))),
-        _ => false,
+        operation => lanewise(operation, ty).is_some(),
     };
     if is_legal { Action::Legal } else { Action::Scalarize }
 }

@@ -99,8 +99,9 @@ impl Target for Hexagon {
         let mut rows = vec![prepare::RETARGET];
         rows.extend(prepare::preparation());
         rows.extend(prepare::clean_up(level));
-        rows.extend([prepare::LOWER_AGGR_COPIES, generic::IRTRANSLATOR, generic::COMBINER, generic::LEGALIZER]);
-        rows.extend([generic::POST_LEGALIZER_COMBINER, select::PASS]);
+        rows.extend([prepare::LOWER_AGGR_COPIES, generic::IRTRANSLATOR, generic::COMBINER]);
+        rows.extend([passes::vector_combiner::PASS, generic::LEGALIZER]);
+        rows.extend([generic::POST_LEGALIZER_COMBINER, passes::reassociate::PASS, select::PASS]);
         rows.extend(shared::ssa_passes(&[shared::PEEPHOLES]));
         rows.extend([
             passes::split_double::PASS,

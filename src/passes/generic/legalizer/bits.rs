@@ -70,6 +70,15 @@ impl Legalizer<'_, '_> {
         {
             return None;
         }
+        // Registers of the same width keep their bits.
+        if let (Shape::Chunked(before), Shape::Chunked(after)) = (self.shape(from), self.shape(ty))
+            && before.bits() == after.bits()
+            && [before, after].iter().all(|&chunk| self.shape(chunk) == Shape::Legal)
+        {
+            let chunks = self.chunks(source, before.lanes());
+            let chunks: Operands = chunks.into_iter().map(|chunk| self.edit.bitcast(chunk, after)).collect();
+            return Some(self.join(ty, &chunks));
+        }
         let lanes = self.lanes(source);
         if from.lanes() == ty.lanes() && from.element() == ty.element() {
             return Some(self.build_vector(ty, &lanes));

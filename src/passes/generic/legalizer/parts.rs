@@ -108,8 +108,26 @@ impl Legalizer<'_, '_> {
         match self.parts_of(vector) {
             _ if lanes == ty.lanes() => Operands::from_slice(&[vector]),
             Some(parts) if self.edit.ty(parts[0]).lanes() == lanes => parts,
+            Some(parts) if self.edit.ty(parts[0]).lanes().is_multiple_of(lanes) => {
+                parts.into_iter().flat_map(|part| self.chunks(part, lanes)).collect()
+            }
+            // The halves of a vector that lives in an integer's register are that integer's.
+            None if ty.lanes() == 2 * lanes
+                && vector.value().is_some()
+                && self.shares_integer_register(ty)
+                && self.shares_integer_register(ty.vector(lanes)) =>
+            {
+                let bits = self.edit.bitcast(vector, Type::int(ty.bits()));
+                self.halves(bits).into_iter().map(|half| self.edit.bitcast(half, ty.vector(lanes))).collect()
+            }
             _ => self.lanes(vector).chunks(lanes as usize).map(|run| self.join(ty.vector(lanes), run)).collect(),
         }
+    }
+
+    /// Whether a vector has a register although its lanes have none.
+    fn shares_integer_register(&self, vector: Type) -> bool {
+        let is_legal = |ty| self.shape(ty) == Shape::Legal;
+        is_legal(vector) && !is_legal(vector.element()) && is_legal(Type::int(vector.bits()))
     }
 
     /// Brings an integer to the type `to`, by `extension` or by truncation.

@@ -5,6 +5,8 @@ pub mod packetizer;
 pub mod predication;
 pub mod prologue;
 pub mod pseudos;
+pub mod reassociate;
 pub mod relaxation;
 pub mod simplify;
 pub mod split_double;
+pub mod vector_combiner;

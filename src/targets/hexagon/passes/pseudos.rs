@@ -5,9 +5,11 @@
 //! $r1 = COPY $r7      =>      $d0 = A2_combinew $r7, $r4
 //! ```
 
+use super::super::compounds::PREDICATED;
 use super::super::instructions::*;
 use super::super::properties::fits_signed;
 use super::super::registers::{self, HIGH, LOW};
+use super::super::vocabulary::{IF, IF_NOT};
 use crate::diagnostic::Result;
 use crate::ir::{Editor, Inst, Operand, Type, op};
 use crate::pipeline::{Context, Pass, Phase, Rule};
@@ -42,6 +44,15 @@ const RULES: &[Rule] = &[
         &[PS_jumptable],
         expand_jump_table,
         "The address is loaded from the table, and then jumped to.",
+    ),
+    Rule::lowering(
+        "guard-instruction",
+        &[
+            A2_paddt, A2_paddf, A2_paddit, A2_paddif, A2_psubt, A2_psubf, A2_pandt, A2_pandf, A2_port, A2_porf,
+            A2_pxort, A2_pxorf,
+        ],
+        guard_instruction,
+        "The result now has the old value's register, so a guard on the plain instruction says the same.",
     ),
     Rule::optimizing(
         "half-in-place",
@@ -84,6 +95,13 @@ fn lower_copy(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
         (_, Type::I32) => edit.set_opcode(inst, C2_tfrrp),
         _ => edit.rewrite(inst, C2_or, &[from, from]),
     }
+    Some(())
+}
+
+fn guard_instruction(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
+    let ([old, predicate, left, right], opcode) = (edit.unpack(inst)?, edit.opcode(inst));
+    let &(plain, if_true, _) = PREDICATED.iter().find(|row| row.1 == opcode || row.2 == opcode)?;
+    edit.rewrite(inst, plain, &[left, right, if opcode == if_true { IF } else { IF_NOT }.into(), predicate, old]);
     Some(())
 }
 

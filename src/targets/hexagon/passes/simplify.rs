@@ -6,12 +6,14 @@
 //! %4 = A2_addi %3, 1
 //! ```
 
-use super::super::constants::{materialize, selected_number};
+use super::super::compounds::PREDICATED;
+use super::super::constants::{in_register, materialize, selected_number};
 use super::super::instructions::*;
+use super::super::properties::{Unit, access, unit};
 use super::super::registers::{HIGH, LOW};
-use super::super::select::{FUSIONS, logic_with_constant};
+use super::super::select::{FUSIONS, is_last_use, logic_with_constant};
 use super::super::semantics::compute;
-use crate::ir::{Editor, Function, Inst, Opcode, Operand, Type, op};
+use crate::ir::{Editor, Function, Inst, Opcode, Operand, Type, bit_mask, op};
 use crate::passes::generic::combine;
 use crate::passes::machine::PEEPHOLES;
 use crate::pipeline::{Context, Pass, Phase, Rule};
@@ -42,8 +44,22 @@ const FOLDABLE: &[Opcode] = &[
     S2_asl_i_r_or,
 ];
 
+const KNOWN_BITS_DEPTH: u32 = 4;
+
 const RULES: &[Rule] = &[
     Rule::optimizing("fold-word", FOLDABLE, fold_word, "All operands are constants, so the result is one too."),
+    Rule::optimizing(
+        "known-zero-bits",
+        &[S2_extractu, S2_lsr_i_r, A2_zxtb, A2_zxth, A2_andir, A2_aslh, S2_asl_i_r],
+        known_zero_bits,
+        "The bits that it would keep, or those that it would clear, are known to be zero.",
+    ),
+    Rule::optimizing(
+        "predicate-producer",
+        &[C2_mux],
+        predicate_producer,
+        "The instruction that computes one choice overwrites the other if it is chosen, so no `mux` is needed.",
+    ),
     Rule::optimizing(
         "constant-half",
         &[A2_and, A2_or, A2_xor],
@@ -130,7 +146,63 @@ fn pair_in_place(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
     if !can_stay(edit, high, HIGH) && !can_stay(edit, low, LOW) {
         return None;
     }
-    let [high, low] = [high, low].map(|word| super::super::constants::in_register(edit, word, Type::I32));
+    let [high, low] = [high, low].map(|word| in_register(edit, word, Type::I32));
     edit.rewrite(inst, op::REG_SEQUENCE, &[low, Operand::Imm(LOW.0.into()), high, Operand::Imm(HIGH.0.into())]);
+    Some(())
+}
+
+/// The bits of a word that may be set.
+fn possible_bits(function: &Function, word: Operand, depth: u32) -> u32 {
+    let known = selected_number(function, word).map(|number| number as u32);
+    let Some(inst) =
+        function.definition(word).filter(|&inst| known.is_none() && depth > 0 && function.defs(inst)[0] == word)
+    else {
+        return known.unwrap_or(u32::MAX);
+    };
+    let source = |index| u64::from(possible_bits(function, function.source(inst, index), depth - 1));
+    match (function.opcode(inst), access(function.opcode(inst))) {
+        (A2_xor, _) => (source(0) | source(1)) as u32,
+        (op::COPY, _) => source(0) as u32,
+        // Setting more bits of these instructions' sources never clears one of the result.
+        (
+            opcode @ (A2_and | A2_andir | A2_or | A2_orir | A2_zxtb | A2_zxth | A2_aslh | S2_asl_i_r | S2_lsr_i_r
+            | S2_extractu | S2_asl_i_r_or | M4_or_or),
+            _,
+        ) => {
+            let sources =
+                std::array::from_fn(|index| if index < function.sources(inst).len() { source(index) } else { 0 });
+            compute(opcode, sources).map_or(u32::MAX, |bits| bits as u32)
+        }
+        (_, Some(access)) if !access.signed && unit(function.opcode(inst)) == Unit::Load => {
+            bit_mask(8 * access.bytes) as u32
+        }
+        _ => u32::MAX,
+    }
+}
+
+fn known_zero_bits(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
+    let (source, result) = (edit.source(inst, 0), possible_bits(edit, edit.result(inst)?.into(), KNOWN_BITS_DEPTH));
+    let only_masks = matches!(edit.opcode(inst), A2_zxtb | A2_zxth)
+        || edit.opcode(inst) == A2_andir && edit.source(inst, 1).imm().is_some();
+    match result {
+        0 => set_to(edit, inst, Operand::zero(Type::I32)),
+        _ if only_masks && result == possible_bits(edit, source, KNOWN_BITS_DEPTH - 1) => set_to(edit, inst, source),
+        _ => None,
+    }
+}
+
+fn predicate_producer(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
+    let [predicate, if_true, if_false] = edit.unpack(inst)?;
+    let overwrite = |chosen: Operand, kept, when: bool| {
+        let producer = edit.definition(chosen).filter(|&producer| edit.block_of(producer) == edit.block_of(inst))?;
+        let row = PREDICATED.iter().find(|row| row.0 == edit.opcode(producer))?;
+        let [left, right] = edit
+            .unpack(producer)
+            .filter(|sources| !sources.iter().any(|source| matches!(source, Operand::Register(_))))?;
+        (edit.has_one_use(chosen) && is_last_use(edit, inst, kept))
+            .then_some((if when { row.1 } else { row.2 }, [kept, predicate, left, right]))
+    };
+    let (opcode, sources) = overwrite(if_true, if_false, true).or_else(|| overwrite(if_false, if_true, false))?;
+    edit.rewrite(inst, opcode, &sources);
     Some(())
 }

@@ -5,10 +5,23 @@ use super::super::instructions::*;
 use super::super::properties::fits_signed;
 use super::super::registers::R28;
 use super::build::*;
+use crate::analysis::{KnownBits, sign_bits};
 use crate::ir::{Editor, Function, Inst, Opcode, Operand, Operands, Predicate, Type, op};
 use crate::pipeline::{Context, Rule};
 
 pub const RULES: &[Rule] = &[
+    Rule::optimizing(
+        "compare-one-word",
+        &[op::ICMP],
+        compare_one_word,
+        "Only one word of the pairs can decide the comparison.",
+    ),
+    Rule::optimizing(
+        "test-field-sign",
+        &[op::ICMP],
+        test_field_sign,
+        "The sign of a narrow value is one bit, so it need not be extended.",
+    ),
     Rule::optimizing("test-bits", &[op::ICMP], test_bits, "Masking and comparing with zero is one test."),
     Rule::optimizing("compare-byte", &[op::ICMP], compare_byte, "`cmpb` looks only at the low byte, so the mask goes."),
     Rule::lowering(
@@ -57,6 +70,44 @@ fn comparison(function: &Function, inst: Inst) -> Option<(Predicate, Operand, Op
     let [predicate, left, right] = function.unpack(inst).filter(|&[_, left, _]| function.ty(left).is_int())?;
     let predicate = predicate.predicate()?;
     Some(if left.is_constant() { (predicate.swapped(), right, left) } else { (predicate, left, right) })
+}
+
+fn compare_one_word(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
+    let (predicate, left, right) = comparison(edit, inst).filter(|&(_, left, _)| is_pair(edit, left))?;
+    let both = |holds: &dyn Fn(Operand) -> bool| holds(left) && holds(right);
+    let (predicate, shift) = match (predicate, right.as_signed()) {
+        _ if both(&|side| KnownBits::of(edit, side).active_bits() <= 32) => (predicate.unsigned(), 0),
+        _ if both(&|side| sign_bits(edit, side) > 32) => (predicate, 0),
+        (Predicate::SLT, Some(0)) | (Predicate::SGT, Some(-1)) => (predicate, 32),
+        _ => return None,
+    };
+    let [left, right] = [left, right].map(|side| word_of(edit, inst, side, shift));
+    let narrow = edit.compare(predicate, left, right);
+    edit.substitute(inst, narrow);
+    Some(())
+}
+
+/// One word of a pair, as a generic value. A mask stays visible to the rules that test bits.
+fn word_of(edit: &mut Editor, user: Inst, pair: Operand, shift: u32) -> Operand {
+    if let Some([value, mask @ Operand::Const(..)]) = foldable(edit, user, pair, op::AND).filter(|_| shift == 0) {
+        let value = edit.resize(op::ANYEXT, value, Type::I32);
+        return edit.binary(op::AND, value, low(edit, mask));
+    }
+    match if shift == 0 { low(edit, pair) } else { high(edit, pair) } {
+        part @ Operand::Part(..) => edit.build(op::COPY, Type::I32, &[part]),
+        whole => whole,
+    }
+}
+
+fn test_field_sign(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
+    let (predicate, extended, bound) = comparison(edit, inst)?;
+    let [value, width] = foldable(edit, inst, extended, op::SEXT_INREG).filter(|_| edit.ty(extended) == Type::I32)?;
+    let opcode = match (predicate, bound.as_signed()?) {
+        (Predicate::SLT, 0) => S2_tstbit_i,
+        (Predicate::SGT, -1) => S4_ntstbit_i,
+        _ => return None,
+    };
+    select(edit, inst, opcode, &[value, imm(width.imm()? - 1)])
 }
 
 fn test_bits(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {

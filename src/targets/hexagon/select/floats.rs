@@ -1,5 +1,6 @@
 //! Arithmetic, comparisons and conversions of `float` and `double`, which live in the same registers as integers.
 
+use super::super::constants::in_register;
 use super::super::instructions::*;
 use super::build::*;
 use super::conditions::select_inverted_if;
@@ -87,15 +88,26 @@ fn multiply_add(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
     }
 }
 
-/// `dfmpyfix` matters only where one factor is subnormal and the other at least 2^-511, which it then rescales.
-fn multiply_doubles(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
-    let factors: [Operand; 2] = edit.unpack(inst).filter(|_| gives_pair(edit, inst))?;
-    let factors = fit_sources(edit, F2_dfmpyfix, &factors);
-    let left = build(edit, F2_dfmpyfix, &[factors[0], factors[1]]);
-    let right = build(edit, F2_dfmpyfix, &[factors[1], factors[0]]);
-    let product = build(edit, F2_dfmpyll, &[left, right]);
+fn is_never_subnormal(function: &Function, double: Operand) -> bool {
+    let is_converted = |inst| matches!(function.opcode(inst), op::SITOFP | op::UITOFP | op::FPEXT);
+    function.definition(double).is_some_and(is_converted)
+        || double.as_float().is_some_and(|number| !number.is_subnormal())
+}
+
+fn multiply_doubles(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
+    let [first, second] = constant_last(edit, inst).filter(|_| gives_pair(edit, inst))?;
+    let (mut left, mut right) = (in_register(edit, first, Type::I64), in_register(edit, second, Type::I64));
+    // `dfmpyfix` matters only where a subnormal factor meets a large one.
+    if first != second && !(cx.optimizes() && is_never_subnormal(edit, first) && is_never_subnormal(edit, second)) {
+        (left, right) = (build(edit, F2_dfmpyfix, &[left, right]), build(edit, F2_dfmpyfix, &[right, left]));
+    }
+    // The two products with a low word of zero are zero.
+    let mut product = Operand::zero(Type::I64);
+    if !(second.as_float().is_some_and(f64::is_normal) && low(edit, second).is_zero()) {
+        product = build(edit, F2_dfmpyll, &[left, right]);
+        product = build(edit, F2_dfmpylh, &[product, right, left]);
+    }
     let product = build(edit, F2_dfmpylh, &[product, left, right]);
-    let product = build(edit, F2_dfmpylh, &[product, right, left]);
     select(edit, inst, F2_dfmpyhh, &[product, left, right])
 }
 

@@ -128,7 +128,7 @@ fn add_multiple(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
 }
 
 /// Whether `inst` may overwrite a register without anyone needing a copy of it.
-fn is_last_use(function: &Function, inst: Inst, operand: Operand) -> bool {
+pub fn is_last_use(function: &Function, inst: Inst, operand: Operand) -> bool {
     let Some(value) = operand.value() else { return false };
     let earlier = std::iter::successors(Some(inst), |&inst| function.previous(inst)).take(LAST_USE_WINDOW);
     let after_definition = earlier.take_while(|&inst| !function.defs(inst).contains(&value.into()));

@@ -18,11 +18,11 @@ mod variadic;
 mod vectors;
 
 pub use conditions::choice;
-pub use fusion::RULES as FUSIONS;
+pub use fusion::{RULES as FUSIONS, is_last_use};
 pub use integer::logic_with_constant;
 pub use intrinsics::intrinsic_row;
 pub use memory::update_operation;
-pub use vectors::splat_source;
+pub use vectors::{lanewise, splat_source};
 
 use super::constants::{class_of, in_register, materialize, number};
 use crate::diagnostic::Result;

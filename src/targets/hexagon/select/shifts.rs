@@ -65,13 +65,21 @@ struct Field {
     signed: bool,
 }
 
+fn right_shift(function: &Function, user: Inst, shifted: Operand) -> Option<(Operand, u32)> {
+    let [of, by] = nearby(function, user, shifted, op::LSHR).or_else(|| nearby(function, user, shifted, op::ASHR))?;
+    by.as_unsigned().filter(|&by| by < 64).map(|by| (of, by as u32))
+}
+
 fn find_field(function: &Function, inst: Inst, size: u32) -> Option<Field> {
     let count = |operand: Operand| operand.as_unsigned().filter(|&count| count < size.into()).map(|count| count as u32);
     let mask_width = |mask: u64| mask.wrapping_add(1).is_power_of_two().then(|| mask.count_ones());
     let [inner, last] = function.unpack(inst)?;
     let shifted_right = || {
-        let [of, by] = nearby(function, inst, inner, op::LSHR).or_else(|| nearby(function, inst, inner, op::ASHR))?;
-        Some((of, count(by)?))
+        let Some([pair]) = nearby(function, inst, inner, op::TRUNC) else {
+            return right_shift(function, inst, inner).filter(|&(_, by)| by < size);
+        };
+        let (pair, by) = right_shift(function, inst, pair)?;
+        Some((if by < 32 { low(function, pair) } else { high(function, pair) }, by % 32))
     };
     let opcode = function.opcode(inst);
     let (width, (of, position)) = match opcode {
@@ -94,6 +102,9 @@ fn select_field(edit: &mut Editor, inst: Inst, Field { of, width, position, sign
     let opcode = match (gives_pair(edit, inst), signed, width, position) {
         (false, true, 8, 0) => return select(edit, inst, A2_sxtb, &[of]),
         (false, true, 16, 0) => return select(edit, inst, A2_sxth, &[of]),
+        (false, false, 8, 0) => return select(edit, inst, A2_zxtb, &[of]),
+        (false, false, 16, 0) => return select(edit, inst, A2_zxth, &[of]),
+        (false, true, 16, 16) => return select(edit, inst, A2_asrh, &[of]),
         (true, true, 32, 0) => return select(edit, inst, A2_sxtw, &[of]),
         (false, true, ..) => S4_extract,
         (false, false, ..) => S2_extractu,

@@ -4,15 +4,29 @@ use smallvec::SmallVec;
 
 use super::super::constants::number;
 use super::super::instructions::*;
+use super::super::passes::vector_combiner::REPEAT_HALF;
 use super::build::*;
 use super::shifts::direction;
-use crate::ir::{Editor, Function, Inst, Opcode, Operand, Type, bit_mask, op};
+use crate::analysis::KnownBits;
+use crate::ir::{Editor, Function, Inst, Opcode, Operand, Operands, Type, bit_mask, op};
 use crate::pipeline::{Context, Rule};
 
 pub const RULES: &[Rule] = &[
     Rule::lowering(
         "vector-operation",
-        &[op::ADD, op::SUB, op::SMIN, op::SMAX, op::UMIN, op::UMAX],
+        &[
+            op::ADD,
+            op::SUB,
+            op::SMIN,
+            op::SMAX,
+            op::UMIN,
+            op::UMAX,
+            op::UADDSAT,
+            op::USUBSAT,
+            op::SADDSAT,
+            op::SSUBSAT,
+            op::ABS,
+        ],
         arithmetic,
         "One instruction works on all lanes.",
     ),
@@ -45,21 +59,36 @@ fn vector(function: &Function, inst: Inst) -> Option<(Type, usize)> {
     ty.is_vector().then(|| (ty, ty.element_bits() as usize / 16))
 }
 
-fn arithmetic(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
-    let ((ty, element), sources) = (vector(edit, inst)?, edit.unpack::<2>(inst)?);
-    let opcodes = match edit.opcode(inst) {
-        op::ADD => [A2_vaddub, if ty.bits() == 32 { A2_svaddh } else { A2_vaddh }, A2_vaddw],
-        op::SUB => [A2_vsubub, if ty.bits() == 32 { A2_svsubh } else { A2_vsubh }, A2_vsubw],
-        op::SMIN => [A2_vminb, A2_vminh, A2_vminw],
-        op::SMAX => [A2_vmaxb, A2_vmaxh, A2_vmaxw],
-        op::UMIN => [A2_vminub, A2_vminuh, A2_vminuw],
-        _ => [A2_vmaxub, A2_vmaxuh, A2_vmaxuw],
+/// The instruction that does an operation on all lanes of a vector.
+pub fn lanewise(operation: Opcode, ty: Type) -> Option<Opcode> {
+    let for_bytes_halves_and_words = match operation {
+        op::ADD => [A2_vaddub, if ty.bits() == 32 { A2_svaddh } else { A2_vaddh }, A2_vaddw].map(Some),
+        op::SUB => [A2_vsubub, if ty.bits() == 32 { A2_svsubh } else { A2_vsubh }, A2_vsubw].map(Some),
+        op::SMIN => [A2_vminb, A2_vminh, A2_vminw].map(Some),
+        op::SMAX => [A2_vmaxb, A2_vmaxh, A2_vmaxw].map(Some),
+        op::UMIN => [A2_vminub, A2_vminuh, A2_vminuw].map(Some),
+        op::UMAX => [A2_vmaxub, A2_vmaxuh, A2_vmaxuw].map(Some),
+        op::UADDSAT => [Some(A2_vaddubs), Some(A2_vadduhs), None],
+        op::USUBSAT => [Some(A2_vsububs), Some(A2_vsubuhs), None],
+        op::SADDSAT => [None, Some(A2_vaddhs), Some(A2_vaddws)],
+        op::SSUBSAT => [None, Some(A2_vsubhs), Some(A2_vsubws)],
+        op::ABS => [None, Some(A2_vabsh), Some(A2_vabsw)],
+        _ => return None,
     };
-    select(edit, inst, opcodes[element], &sources)
+    *for_bytes_halves_and_words.get(ty.element_bits() as usize / 16)?
+}
+
+fn arithmetic(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
+    let sources = Operands::from_slice(edit.sources(inst));
+    select(edit, inst, lanewise(edit.opcode(inst), vector(edit, inst)?.0)?, &sources)
 }
 
 fn multiply(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
     let ((ty, element), [left, right]) = (vector(edit, inst)?, edit.unpack(inst)?);
+    let halves = [left, right].map(|factor| edit.defined_by(factor, op::SEXT).filter(|_| element == 2));
+    if let [Some([left]), Some([right])] = halves {
+        return select(edit, inst, M2_vmpy2s_s0, &[left, right]);
+    }
     let opcode = [None, Some(M2_vmpy2s_s0), Some(M2_mpyi)][element]?;
     let bottom = build(edit, opcode, &[left, right]);
     let top = if ty.bits() == 64 { build(edit, opcode, &[high(edit, left), high(edit, right)]) } else { bottom };
@@ -74,6 +103,18 @@ fn multiply(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
 pub fn splat_source(function: &Function, vector: Operand) -> Option<Operand> {
     if let Operand::Const(_, bits) = vector {
         return Some(word(bits as i64));
+    }
+    if let Some([words]) = function.defined_by(vector, op::BITCAST).filter(|_| function.ty(vector).element_bits() == 16)
+    {
+        let whole = if function.ty(words).element() != Type::I32 {
+            None
+        } else if is_pair(function, words) {
+            splat_source(function, words)
+        } else {
+            Some(words)
+        };
+        let [half, factor] = function.defined_by(whole?, op::MUL)?;
+        return (factor == word(REPEAT_HALF) && KnownBits::of(function, half).active_bits() <= 16).then_some(half);
     }
     let lanes =
         function.sources(function.definition(vector).filter(|&inst| function.opcode(inst) == op::BUILD_VECTOR)?);

@@ -2,7 +2,7 @@
 //!
 //! A word's upper 32 bits mean nothing here: they are ignored in a source, and dropped from a result.
 
-use super::super::compounds::{ACCUMULATING, SHIFT_THEN_CONSTANT};
+use super::super::compounds::{ACCUMULATING, PREDICATED, SHIFT_THEN_CONSTANT};
 use super::super::instructions::*;
 use crate::ir::{Opcode, bit_mask, sign_extend};
 
@@ -167,8 +167,8 @@ fn by_lane(width: u32, lane: impl Fn(u32) -> u64) -> u64 {
     (0..64 / width).fold(0, |pair, index| pair | (lane(index) & bit_mask(width)) << (index * width))
 }
 
-/// Each vector instruction that works lane by lane: the instruction for one word, the lanes' width, and whether they
-/// are signed.
+/// Each vector instruction that works lane by lane: its forms for bytes, halves and words, the instruction for
+/// one lane, and whether lanes are signed.
 const LANEWISE: &[(&[Opcode], Opcode, bool)] = &[
     (&[A2_vaddub, A2_vaddh, A2_vaddw], A2_add, false),
     (&[A2_vsubub, A2_vsubh, A2_vsubw], A2_sub, false),
@@ -176,9 +176,6 @@ const LANEWISE: &[(&[Opcode], Opcode, bool)] = &[
     (&[A2_vmaxb, A2_vmaxh, A2_vmaxw], A2_max, true),
     (&[A2_vminub, A2_vminuh, A2_vminuw], A2_minu, false),
     (&[A2_vmaxub, A2_vmaxuh, A2_vmaxuw], A2_maxu, false),
-    (&[A2_vcmpbeq, A2_vcmpheq, A2_vcmpweq], C2_cmpeq, false),
-    (&[A4_vcmpbgt, A2_vcmphgt, A2_vcmpwgt], C2_cmpgt, true),
-    (&[A2_vcmpbgtu, A2_vcmphgtu, A2_vcmpwgtu], C2_cmpgtu, false),
 ];
 
 fn vectors(opcode: Opcode, [a, b, ..]: [u64; 4]) -> Option<u64> {
@@ -191,7 +188,23 @@ fn vectors(opcode: Opcode, [a, b, ..]: [u64; 4]) -> Option<u64> {
         by_lane(width, |index| shift((lane(a, width, index, is_signed) as i64).into(), b, rightward))
     };
     let widened = |width: u32, is_signed| by_lane(2 * width, |index| lane(a, width, index, is_signed));
+    let saturated = |width, is_signed, sign: i64| {
+        by_lane(width, |index| {
+            let sum = lane(a, width, index, is_signed) as i64 + sign * lane(b, width, index, is_signed) as i64;
+            if is_signed { clamp_signed(sum, width) } else { sum.clamp(0, bit_mask(width) as i64) as u64 }
+        })
+    };
     Some(match opcode {
+        A2_vaddubs => saturated(8, false, 1),
+        A2_vadduhs => saturated(16, false, 1),
+        A2_vaddhs => saturated(16, true, 1),
+        A2_vaddws => saturated(32, true, 1),
+        A2_vsububs => saturated(8, false, -1),
+        A2_vsubuhs => saturated(16, false, -1),
+        A2_vsubhs => saturated(16, true, -1),
+        A2_vsubws => saturated(32, true, -1),
+        A2_vabsh => by_lane(16, |index| (lane(a, 16, index, true) as i64).unsigned_abs()),
+        A2_vabsw => by_lane(32, |index| (lane(a, 32, index, true) as i64).unsigned_abs()),
         A2_svaddh => vectors(A2_vaddh, [a, b, 0, 0])?,
         A2_svsubh => vectors(A2_vsubh, [a, b, 0, 0])?,
         S2_asl_i_vh | S2_asl_r_vh => shifted(16, true, false),
@@ -210,20 +223,16 @@ fn vectors(opcode: Opcode, [a, b, ..]: [u64; 4]) -> Option<u64> {
         _ => {
             let &(opcodes, scalar, is_signed) = LANEWISE.iter().find(|row| row.0.contains(&opcode))?;
             let width = 8 << opcodes.iter().position(|&other| other == opcode)?;
-            let one = |index| {
-                compute(scalar, [lane(a, width, index, is_signed), lane(b, width, index, is_signed), 0, 0]).unwrap_or(0)
-            };
-            match scalar {
-                C2_cmpeq | C2_cmpgt | C2_cmpgtu => {
-                    (0..8).fold(0, |bits, byte| bits | (one(byte * 8 / width) & 1) << byte)
-                }
-                _ => by_lane(width, one),
-            }
+            let lanes = |index| [lane(a, width, index, is_signed), lane(b, width, index, is_signed), 0, 0];
+            by_lane(width, |index| compute(scalar, lanes(index)).unwrap_or(0))
         }
     })
 }
 
-fn compounds(opcode: Opcode, [a, b, c, _]: [u64; 4]) -> Option<u64> {
+fn compounds(opcode: Opcode, [a, b, c, d]: [u64; 4]) -> Option<u64> {
+    if let Some(&(plain, if_true, _)) = PREDICATED.iter().find(|row| row.1 == opcode || row.2 == opcode) {
+        return if (b & 1 == 1) == (opcode == if_true) { compute(plain, [c, d, 0, 0]) } else { Some(a) };
+    }
     let &(_, outer, inner) = ACCUMULATING.iter().chain(SHIFT_THEN_CONSTANT).find(|row| row.0 == opcode)?;
     compute(outer, [a, compute(inner, [b, c, 0, 0])?, 0, 0])
 }
