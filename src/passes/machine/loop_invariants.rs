@@ -16,7 +16,7 @@ use super::memory::{Footprint, may_change_memory, reads_changing_memory};
 use super::queries::{is_movable, is_scarce, names_physical_register};
 use crate::analysis::{Cfg, Dominators, Loop, Loops};
 use crate::diagnostic::Result;
-use crate::ir::{Block, Editor, Function, Inst, Operand, Operands, Traits, decline, explain, op};
+use crate::ir::{Block, Editor, Function, Inst, Operand, Operands, Traits, Value, decline, explain, op};
 use crate::pipeline::{Context, Pass, Phase, Rule};
 
 pub const PASS: Pass = Pass {
@@ -38,6 +38,8 @@ const HOIST: Rule =
 const STORES_COMPARED: usize = 16;
 /// The most blocks through which a scarce register is held.
 const SMALL_LOOP: usize = 4;
+/// A loop is taken to need one register of its own for every so many instructions.
+const INSTRUCTIONS_PER_LANE: i32 = 6;
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     if edit.next_block(edit.entry()).is_none() || !cx.allows(&HOIST) || cx.loops(edit).is_empty() {
@@ -53,6 +55,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         made_for: SecondaryMap::new(),
         made_before: SecondaryMap::new(),
         writers: SecondaryMap::new(),
+        counted_for: SecondaryMap::new(),
     };
     for around in loops.inner_first() {
         hoister.hoist_from(edit, around);
@@ -72,6 +75,8 @@ struct Hoister<'a> {
     made_before: SecondaryMap<Block, Option<Block>>,
     /// The first instructions of each loop that may change memory.
     writers: SecondaryMap<Loop, Vec<Inst>>,
+    /// The last loop among whose registers each value was counted.
+    counted_for: SecondaryMap<Value, Option<Loop>>,
 }
 
 impl Hoister<'_> {
@@ -90,21 +95,24 @@ impl Hoister<'_> {
         }
         let always_reached = self.always_reached(around);
         let mut preheader = None;
-        let mut room = self.cx.target.machine_costs().pressure_limit as usize;
-        room = room.saturating_sub(edit.phis(header).count());
+        let mut room = self.spare_lanes(edit, around, &insts);
+        let mut constants: Vec<Inst> = Vec::new();
         for inst in insts {
             if !self.is_invariant(edit, around, inst) {
                 continue;
             }
-            let full = (room == 0).then_some("the loop keeps as many values in registers as it can");
+            let is_repeated =
+                |&other: &Inst| edit.opcode(other) == edit.opcode(inst) && edit.sources(other) == edit.sources(inst);
+            let growth = if constants.iter().any(is_repeated) { 0 } else { self.growth(edit, inst) };
+            let full = (growth > room.max(0)).then_some("the loop keeps as many values in registers as it can");
             if let Some(why) = self.obstacle(edit, around, always_reached, inst).or(full) {
                 decline!(edit, HOIST.id, inst, "{} stays in the loop: {why}.", edit.show(edit.defs(inst)[0]));
                 continue;
             }
             let to = *preheader.get_or_insert_with(|| self.preheader(edit, header, &entries));
             edit.at_end(to).derive_from(inst).move_here(inst);
-            let frees_a_register = edit.sources(inst).iter().any(|&source| edit.has_one_use(source));
-            room -= usize::from(!frees_a_register);
+            room -= growth;
+            constants.extend((growth > 0 && edit.traits(inst).contains(Traits::CHEAP)).then_some(inst));
             explain!(
                 edit,
                 HOIST.id,
@@ -113,6 +121,30 @@ impl Hoister<'_> {
                 edit.show(header)
             );
         }
+    }
+
+    /// How many more lanes can be live through the loop. Its own work needs some too, the more the longer it is.
+    fn spare_lanes(&mut self, function: &Function, around: Loop, insts: &[Inst]) -> i32 {
+        let mut held = 0;
+        for &inst in insts {
+            let is_carried = function.opcode(inst) == op::PHI && function.block_of(inst) == self.loops.header(around);
+            let operands = if function.opcode(inst) == op::PHI { function.defs(inst) } else { function.sources(inst) };
+            for value in operands.iter().filter_map(|operand| operand.value()) {
+                let is_held = is_carried || !self.is_defined_in(function, around, value);
+                if is_held && self.counted_for[value].replace(around) != Some(around) {
+                    held += self.cx.target.lane_count(function.ty(value)) as i32;
+                }
+            }
+        }
+        let limit = self.cx.target.machine_costs().pressure_limit as i32;
+        limit - held - (insts.len() as i32 / INSTRUCTIONS_PER_LANE).min(limit * 3 / 4)
+    }
+
+    /// The lanes that hoisting an instruction adds to those that are live through the loop.
+    fn growth(&self, function: &Function, inst: Inst) -> i32 {
+        let lanes = |&operand: &Operand| self.cx.target.lane_count(function.ty(operand)) as i32;
+        let freed = function.sources(inst).iter().filter(|&&source| function.has_one_use(source));
+        function.defs(inst).iter().map(lanes).sum::<i32>() - freed.map(lanes).sum::<i32>()
     }
 
     /// Those that are in no inner loop, each after all that dominate it.
@@ -146,13 +178,16 @@ impl Hoister<'_> {
         ending.reduce(|first, second| self.dominators.common(first, second)).unwrap_or(header)
     }
 
-    fn is_invariant(&self, function: &Function, around: Loop, inst: Inst) -> bool {
-        let is_inside = |block: Block| match self.made_for[block] {
+    fn is_defined_in(&self, function: &Function, around: Loop, value: Value) -> bool {
+        function.definition(value).map(|inst| function.block_of(inst)).is_some_and(|block| match self.made_for[block] {
             Some(header) => header != self.loops.header(around) && self.loops.contains(around, header),
             None => self.loops.contains(around, block),
-        };
-        let mut definitions = function.sources(inst).iter().filter_map(|source| function.definition(source.value()?));
-        definitions.all(|definition| !is_inside(function.block_of(definition)))
+        })
+    }
+
+    fn is_invariant(&self, function: &Function, around: Loop, inst: Inst) -> bool {
+        let mut values = function.sources(inst).iter().filter_map(|source| source.value());
+        values.all(|value| !self.is_defined_in(function, around, value))
             && is_movable(function, inst)
             && function.opcode(inst) != op::IMPLICIT_DEF
     }

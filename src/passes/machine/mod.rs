@@ -17,6 +17,7 @@ pub mod memory;
 mod peephole;
 mod phi_elimination;
 mod phi_optimization;
+mod pressure;
 pub mod queries;
 pub mod scheduler;
 mod sinking;
@@ -25,6 +26,7 @@ mod tail_duplication;
 mod two_address;
 
 pub use dead_instructions::DEAD_MI_ELIMINATION;
+pub use loop_invariants::PASS as EARLY_MACHINELICM;
 pub use peephole::PEEPHOLES;
 
 use crate::pipeline::{Constraint, Pass, Rule};

@@ -82,6 +82,11 @@ pub trait Machine {
         1
     }
 
+    /// A bit for each of a cycle's slots in which an instruction can start.
+    fn slots(&self, _function: &Function, _inst: Inst) -> u8 {
+        u8::MAX
+    }
+
     /// How many lanes a virtual register of this type has; at most 8.
     fn lane_count(&self, _ty: Type) -> u32 {
         1

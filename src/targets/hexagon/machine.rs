@@ -76,6 +76,10 @@ impl Machine for Hexagon {
         properties::latency(function.opcode(inst))
     }
 
+    fn slots(&self, function: &Function, inst: Inst) -> u8 {
+        if function.opcode(inst).is_target() { properties::slots(function.opcode(inst)) } else { u8::MAX }
+    }
+
     fn lane_count(&self, ty: Type) -> u32 {
         if ty.bits() == 64 { 2 } else { 1 }
     }

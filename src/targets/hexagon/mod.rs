@@ -21,10 +21,10 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Location, Problem, Result};
 use crate::interpret::Semantics;
-use crate::ir::{AddressSpaces, InstructionSet, Module};
+use crate::ir::{AddressSpaces, Function, Header, Inst, InstructionSet, Module};
 use crate::passes::machine::late;
 use crate::passes::{generic, machine as shared, prepare, regalloc};
-use crate::pipeline::{Family, Listing, Pipeline, Target, Variant};
+use crate::pipeline::{Family, Listing, Pass, Pipeline, Target, Variant};
 
 pub static FAMILY: Family = Family {
     architectures: &["hexagon"],
@@ -109,6 +109,7 @@ impl Target for Hexagon {
             shared::DEAD_MI_ELIMINATION,
             passes::hardware_loops::PASS,
         ]);
+        rows.push(Pass { id: "machinelicm", title: "Hoist loop invariants again", ..shared::EARLY_MACHINELICM });
         rows.extend(shared::leaving_ssa(level));
         rows.extend([regalloc::REGALLOC, regalloc::STACK_SLOT_COLORING, late::MACHINE_CP]);
         rows.extend([passes::prologue::PASS, passes::pseudos::PASS, late::BRANCH_FOLDER, passes::predication::PASS]);
@@ -123,6 +124,10 @@ impl Target for Hexagon {
 
     fn semantics(&self) -> &dyn Semantics {
         self
+    }
+
+    fn packet_slots(&self, _: &Header, function: &Function, packet: &[Inst]) -> Vec<(u8, Option<Inst>)> {
+        passes::packetizer::seats(function, packet)
     }
 
     fn emit(&self, module: &Module, listing: &mut Listing) -> Result<()> {

@@ -2,104 +2,130 @@
 
 use std::cmp::Reverse;
 
-use smallvec::SmallVec;
+use super::region::{Node, NodeIndex, Region};
+use crate::passes::machine::pressure::Pressure;
 
-use super::region::{CAPACITY, Node, Pressure, Region};
-use crate::analysis::set_bits;
+/// So many of the instructions that could come next are weighed, those that stood lowest.
+const CHOICES: usize = 24;
 
-/// Indices of a region's instructions, from the top down.
-pub type Order = SmallVec<[u8; CAPACITY]>;
-
-/// What is live on the way up from the bottom of a region.
-struct Climb<'a> {
-    region: &'a Region<'a>,
-    is_live: SmallVec<[bool; 256]>,
-    pressure: Pressure,
+/// One cycle, as it fills.
+#[derive(Clone, Copy, Default)]
+struct Cycle {
+    number: u32,
+    issued: u32,
+    /// The slots of the instructions that cannot take just any.
+    taken: u8,
 }
 
-impl<'a> Climb<'a> {
-    fn new(region: &'a Region) -> Climb<'a> {
-        Climb { region, is_live: region.lanes.iter().map(|lane| lane.is_live_below).collect(), pressure: region.below }
+impl Cycle {
+    /// The first cycle from `due` on that has room for a node, with the node in it.
+    fn with(self, node: &Node, due: u32, width: u32) -> Cycle {
+        let has_room = due <= self.number && self.issued < width && node.slots & !self.taken != 0;
+        let Cycle { number, issued, taken } =
+            if has_room { self } else { Cycle { number: due.max(self.number + 1), ..Cycle::default() } };
+        let free = if node.slots.count_ones() < width { node.slots & !taken } else { 0 };
+        Cycle { number, issued: issued + 1, taken: taken | free & free.wrapping_neg() }
+    }
+}
+
+/// Its buffers serve for all regions of a function.
+#[derive(Default)]
+pub struct ListScheduler {
+    pub width: u32,
+    /// What is live just after the region.
+    pub below: Pressure,
+    is_live: Vec<bool>,
+    pressure: Pressure,
+    /// For each node: a cycle, and how many edges still lead to it.
+    times: Vec<(u32, u32)>,
+    ready: Vec<NodeIndex>,
+}
+
+impl ListScheduler {
+    fn start_at_bottom(&mut self, region: &Region) {
+        self.is_live.clear();
+        self.is_live.extend(region.lanes.iter().map(|lane| lane.is_live_below));
+        self.pressure = self.below;
     }
 
     /// Above an instruction, its results are no longer live and its sources are.
-    fn above(&self, node: &Node) -> Pressure {
+    fn above(&self, region: &Region, node: &Node) -> Pressure {
         let mut pressure = self.pressure;
         for &lane in node.writes.iter().filter(|lane| !node.reads.contains(lane)) {
-            pressure.0[self.region.lanes[lane as usize].class] -= i32::from(self.is_live[lane as usize]);
+            pressure.0[region.lanes[lane as usize].class] -= i32::from(self.is_live[lane as usize]);
         }
         for &lane in &node.reads {
-            pressure.0[self.region.lanes[lane as usize].class] += i32::from(!self.is_live[lane as usize]);
+            pressure.0[region.lanes[lane as usize].class] += i32::from(!self.is_live[lane as usize]);
         }
         pressure
     }
 
-    fn pass(&mut self, node: &Node) {
-        self.pressure = self.above(node);
+    fn pass(&mut self, region: &Region, node: &Node) {
+        self.pressure = self.above(region, node);
         node.writes.iter().for_each(|&lane| self.is_live[lane as usize] = false);
         node.reads.iter().for_each(|&lane| self.is_live[lane as usize] = true);
     }
-}
 
-/// Picks, among the instructions whose users are all placed: what keeps within the registers, then what would not
-/// stall, then what has the longest chain above it, then what stood lowest. With no room at all, it keeps to the given
-/// order, which the source's expressions made frugal.
-pub fn schedule(region: &Region, width: u32) -> Order {
-    let mut climb = Climb::new(region);
-    let mut order = Order::new();
-    let mut unplaced = u64::MAX >> (CAPACITY - region.nodes.len());
-    let mut ready =
-        set_bits(unplaced).filter(|&index| region.nodes[index].later == 0).fold(0_u64, |all, index| all | 1 << index);
-    let mut due = [0; CAPACITY];
-    let (mut cycle, mut issued) = (0, 0);
-    loop {
-        let merit = |&index: &usize| {
-            let (node, excess) = (&region.nodes[index], climb.above(&region.nodes[index]).excess(region.limit));
-            let urgency = if excess == 0 { (Reverse(due[index].max(cycle)), node.depth) } else { Default::default() };
-            (excess == 0, urgency, index)
-        };
-        let Some(index) = set_bits(ready).max_by_key(merit) else { break };
-        if due[index] > cycle {
-            (cycle, issued) = (due[index], 0);
+    /// Picks, among the instructions whose users are all placed: what keeps within the registers, then what would not
+    /// stall, then what has the longest chain above it. With no room at all it keeps to the given order, which the
+    /// source's expressions made frugal.
+    pub fn schedule(&mut self, region: &Region, limit: Pressure) -> Vec<NodeIndex> {
+        self.start_at_bottom(region);
+        self.times.clear();
+        self.times.extend(region.nodes.iter().map(|node| (0, node.followers)));
+        self.ready.extend((0..).zip(&region.nodes).filter(|entry| entry.1.followers == 0).map(|entry| entry.0));
+        let (mut order, mut cycle) = (Vec::with_capacity(region.nodes.len()), Cycle::default());
+        loop {
+            let merit = |&at: &usize| {
+                let index = usize::from(self.ready[at]);
+                let (node, above) = (&region.nodes[index], self.above(region, &region.nodes[index]));
+                let fits = above.excess(limit) == 0 || above.excess(limit) < self.pressure.excess(limit);
+                (fits.then(|| (Reverse(cycle.with(node, self.times[index].0, self.width).number), node.depth)), index)
+            };
+            let Some(at) = (self.ready.len().saturating_sub(CHOICES)..self.ready.len()).max_by_key(merit) else {
+                break;
+            };
+            let index = self.ready.remove(at);
+            let node = &region.nodes[usize::from(index)];
+            cycle = cycle.with(node, self.times[usize::from(index)].0, self.width);
+            self.pass(region, node);
+            order.push(index);
+            for edge in region.edges(node) {
+                let (due, waiting) = &mut self.times[usize::from(edge.earlier)];
+                (*due, *waiting) = ((*due).max(cycle.number + edge.wait), *waiting - 1);
+                if *waiting == 0 {
+                    self.ready.insert(self.ready.partition_point(|&other| other < edge.earlier), edge.earlier);
+                }
+            }
         }
-        let node = &region.nodes[index];
-        climb.pass(node);
-        order.push(index as u8);
-        (unplaced, ready) = (unplaced & !(1 << index), ready & !(1 << index));
-        for earlier in set_bits(node.earlier) {
-            due[earlier] = due[earlier].max(cycle + region.wait(earlier, node));
-            ready |= u64::from(region.nodes[earlier].later & unplaced == 0) << earlier;
+        order.reverse();
+        order
+    }
+
+    /// How long an order takes on a machine that starts instructions in turn and waits for their sources.
+    pub fn cycles(&mut self, region: &Region, order: &[NodeIndex]) -> u32 {
+        self.times.resize(region.nodes.len(), (0, 0));
+        let mut cycle = Cycle::default();
+        for index in order.iter().map(|&index| usize::from(index)) {
+            let node = &region.nodes[index];
+            let due = region.edges(node).iter().map(|edge| self.times[usize::from(edge.earlier)].0 + edge.wait).max();
+            cycle = cycle.with(node, due.unwrap_or(0), self.width);
+            self.times[index].0 = cycle.number;
         }
-        (cycle, issued) = if issued + 1 == width { (cycle + 1, 0) } else { (cycle, issued + 1) };
+        cycle.number + 1
     }
-    order.reverse();
-    order
-}
 
-/// How long an order takes on a machine that starts instructions in turn and waits for their sources.
-pub fn cycles(region: &Region, order: &[u8], width: u32) -> u32 {
-    let mut done = [0; CAPACITY];
-    let (mut cycle, mut issued) = (0, 0);
-    for index in order.iter().map(|&index| usize::from(index)) {
-        let node = &region.nodes[index];
-        let start =
-            set_bits(node.producers).map(|producer| done[producer]).fold(cycle + u32::from(issued == width), u32::max);
-        (cycle, issued) = (start, if start == cycle { issued + 1 } else { 1 });
-        done[index] = start + node.latency;
+    /// What no order can beat.
+    pub fn fewest_cycles(&self, region: &Region) -> u32 {
+        region.nodes.iter().map(|node| node.depth + 1).fold((region.nodes.len() as u32).div_ceil(self.width), u32::max)
     }
-    cycle + 1
-}
 
-/// What no order can beat.
-pub fn fewest_cycles(region: &Region, width: u32) -> u32 {
-    region.nodes.iter().map(|node| node.depth + 1).fold((region.nodes.len() as u32).div_ceil(width), u32::max)
-}
-
-/// The most that is live at once.
-pub fn peak(region: &Region, order: &[u8]) -> Pressure {
-    let mut climb = Climb::new(region);
-    order.iter().rev().fold(region.below, |peak, &index| {
-        climb.pass(&region.nodes[usize::from(index)]);
-        Pressure([0, 1].map(|class| peak.0[class].max(climb.pressure.0[class])))
-    })
+    /// The most that is live at once.
+    pub fn peak(&mut self, region: &Region, order: &[NodeIndex]) -> Pressure {
+        self.start_at_bottom(region);
+        order.iter().rev().fold(self.below, |peak, &index| {
+            self.pass(region, &region.nodes[usize::from(index)]);
+            peak.max(self.pressure)
+        })
+    }
 }

@@ -6,15 +6,17 @@
 //! ```
 //!
 //! A block is cut into *regions* at calls, barriers and whatever names a physical register. Each is list-scheduled
-//! from the bottom up, which puts every instruction as late as its users allow. The new order is kept only if it is
-//! faster without needing more registers than there are, or needs fewer where there are too few.
+//! from the bottom up, which puts every instruction as late as its users allow. The new order is kept only if it
+//! costs less, counting both its cycles and the spills that it would cause.
 
 mod list;
 mod region;
 
-use region::Region;
+use list::ListScheduler;
+use region::{NodeIndex, Region};
 
 use super::liveness::analyze;
+use super::pressure::{Pressure, Pressures};
 use super::queries::names_physical_register;
 use crate::diagnostic::Result;
 use crate::ir::{Editor, Function, Inst, Traits, decline, explain};
@@ -45,10 +47,15 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         return Ok(());
     }
     let liveness = analyze(cx.target, edit, &cx.cfg(edit));
-    let mut region = Region::new(edit, cx, &liveness);
+    let (pressures, loops) = (Pressures::new(edit, cx, &liveness), cx.loops(edit));
+    let (mut region, mut scheduler) = (Region::new(cx, &liveness), ListScheduler::default());
+    scheduler.width = costs.issue_width;
+    // Reordering one stretch changes nothing of what is live at the ends of another.
     for insts in stretches {
-        region.describe(edit, insts);
-        improve(edit, cx, &region, insts);
+        let after = liveness.point(insts[insts.len() - 1]) + 2;
+        region.describe(edit, insts, after);
+        scheduler.below = pressures.at(after, loops.innermost(edit.block_of(insts[0])));
+        improve(edit, &mut scheduler, &region, insts, Pressure::limit(cx));
     }
     Ok(())
 }
@@ -58,24 +65,48 @@ fn is_boundary(function: &Function, inst: Inst) -> bool {
         || names_physical_register(function, inst)
 }
 
-fn improve(edit: &mut Editor, cx: &Context, region: &Region, insts: &[Inst]) {
-    let width = cx.target.machine_costs().issue_width;
-    let given: list::Order = (0..insts.len() as u8).collect();
-    let (old_cycles, old_peak) = (list::cycles(region, &given, width), list::peak(region, &given));
-    if old_cycles <= list::fewest_cycles(region, width) && old_peak.excess(region.limit) == 0 {
+/// Each attempt allows this many lanes more than the registers hold, or than the given order needs. Fewer leave room
+/// to finish the chains that are begun; more mean spills, which may cost less than the stalls that they save.
+const ALLOWANCES: [i32; 5] = [0, -4, 3, 6, 12];
+
+/// A store and a load, for each lane that finds no register.
+const SPILL_SLOTS: u32 = 2;
+
+/// What an order costs. The total counts slots.
+#[derive(Clone, Copy)]
+struct Cost {
+    cycles: u32,
+    peak: Pressure,
+    total: u32,
+}
+
+fn improve(edit: &mut Editor, scheduler: &mut ListScheduler, region: &Region, insts: &[Inst], limit: Pressure) {
+    let cost_of = |scheduler: &mut ListScheduler, order: &[NodeIndex]| {
+        let (cycles, peak) = (scheduler.cycles(region, order), scheduler.peak(region, order));
+        Cost { cycles, peak, total: cycles * scheduler.width + peak.excess(limit) as u32 * SPILL_SLOTS }
+    };
+    let old = cost_of(scheduler, &(0..insts.len() as NodeIndex).collect::<Vec<_>>());
+    if old.cycles <= scheduler.fewest_cycles(region) && old.peak.excess(limit) == 0 {
         return;
     }
-    let order = list::schedule(region, width);
-    let (cycles, peak) = (list::cycles(region, &order, width), list::peak(region, &order));
-    let (old_live, live) = (old_peak.total(), peak.total());
-    if (peak.excess(region.limit), cycles) < (old_peak.excess(region.limit), old_cycles) {
-        let new_order: Vec<Inst> = order.iter().map(|&index| insts[usize::from(index)]).collect();
-        reorder(edit, insts[0], &new_order);
+    let mut best: Option<(Cost, Vec<NodeIndex>)> = None;
+    for allowance in ALLOWANCES {
+        let beyond = if allowance > 0 { (old.peak.0[0] - limit.0[0]).max(0) } else { 0 };
+        let order = scheduler.schedule(region, limit.plus(beyond + allowance));
+        let cost = cost_of(scheduler, &order);
+        best = best.filter(|best| best.0.total <= cost.total).or(Some((cost, order)));
+        if cost.peak.plus(1).excess(limit) == 0 && allowance == 0 {
+            break;
+        }
+    }
+    let Some((Cost { cycles, peak, total }, order)) = best else { return };
+    let (count, old_cycles, live, old_live) = (insts.len(), old.cycles, peak.total(), old.peak.total());
+    if total < old.total {
+        reorder(edit, insts[0], &order.iter().map(|&index| insts[usize::from(index)]).collect::<Vec<_>>());
         explain!(
             edit,
             REORDER.id,
-            "In this order, {} instructions take {cycles} cycles instead of {old_cycles}, with {live} values live at most instead of {old_live}.",
-            insts.len()
+            "In this order, {count} instructions take {cycles} cycles instead of {old_cycles}, with {live} values live at most instead of {old_live}."
         );
     } else if cycles < old_cycles {
         decline!(

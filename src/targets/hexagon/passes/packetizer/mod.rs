@@ -17,6 +17,9 @@ mod node;
 mod packet;
 mod remarks;
 mod schedule;
+mod seating;
+
+pub use seating::seats;
 
 use branches::Hoister;
 use node::Node;
