@@ -92,6 +92,7 @@ instructions! {
 
     // Pairs.
     A2_addp "d=dd" [COMMUTATIVE] "$0 = add($1,$2)" "Adds pairs." => XTYPE;
+    A2_addsp "d=rd" [] "$0 = add($1,$2)" "Adds a signed word to a pair." => XTYPE;
     A2_subp "d=dd" [] "$0 = sub($1,$2)" "Subtracts pairs." => XTYPE;
     A2_addpsat "d=dd" [COMMUTATIVE] "$0 = add($1,$2):sat" "Adds pairs, stopping at the ends of the signed range." => XTYPE;
     A2_andp "d=dd" [COMMUTATIVE] "$0 = and($1,$2)" "Bitwise and of pairs." => XTYPE;

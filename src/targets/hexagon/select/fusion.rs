@@ -5,7 +5,7 @@ use super::super::compounds::{ACCUMULATING, SHIFT_THEN_CONSTANT};
 use super::super::instructions::*;
 use super::super::properties::{fits_signed, fits_unsigned};
 use super::build::{either, foldable, imm, nearby};
-use crate::ir::{Editor, Function, Inst, Opcode, Operand, Operands, Traits};
+use crate::ir::{Editor, Function, Inst, Opcode, Operand, Operands, Traits, op};
 use crate::pipeline::{Context, Rule};
 
 const ACCUMULATORS: &[Opcode] = &[A2_add, A2_sub, A2_and, A2_or, A2_xor, A2_addp, A2_subp, A2_andp, A2_orp, A2_xorp];
@@ -41,6 +41,7 @@ pub const RULES: &[Rule] = &[
         accumulate,
         "One instruction does the inner operation and accumulates its result.",
     ),
+    Rule::optimizing("add-signed-word", &[A2_addp], add_signed_word, "The add extends the word's sign itself."),
     Rule::optimizing(
         "add-three",
         &[A2_add, A2_addi],
@@ -80,7 +81,7 @@ fn fold_inversion(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
     let opposite = match opcode {
         J2_jumpt => J2_jumpf,
         J2_jumpf => J2_jumpt,
-        C2_not => crate::ir::op::COPY,
+        C2_not => op::COPY,
         C2_muxir => C2_muxri,
         C2_muxri => C2_muxir,
         same => same,
@@ -133,7 +134,14 @@ pub fn is_last_use(function: &Function, inst: Inst, operand: Operand) -> bool {
     let earlier = std::iter::successors(Some(inst), |&inst| function.previous(inst)).take(LAST_USE_WINDOW);
     let after_definition = earlier.take_while(|&inst| !function.defs(inst).contains(&value.into()));
     let uses = after_definition.flat_map(|inst| function.sources(inst)).filter(|source| source.value() == Some(value));
-    function.use_count(value) == 1 || uses.count() == function.use_count(value) as usize
+    // A running sum shares its phi's register in any case.
+    let is_running = |phi| {
+        function.opcode(phi) == op::PHI
+            && function.sources(phi).iter().take(4).any(|input| function.defs(inst).contains(input))
+    };
+    function.use_count(value) == 1
+        || function.definition(value).is_some_and(is_running)
+        || uses.count() == function.use_count(value) as usize
 }
 
 fn accumulate(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
@@ -152,6 +160,14 @@ fn accumulate(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
         false => fuse(left, right)?,
     };
     edit.rewrite(inst, fused, &sources);
+    Some(())
+}
+
+fn add_signed_word(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
+    let sources = either(edit.unpack(inst)?, |pair, extended| {
+        foldable(edit, inst, extended, A2_sxtw).map(|[word]| [word, pair])
+    })?;
+    edit.rewrite(inst, A2_addsp, &sources);
     Some(())
 }
 

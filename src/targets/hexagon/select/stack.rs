@@ -3,12 +3,14 @@
 use super::super::abi::{STACK_ALIGN, facts};
 use super::super::constants::materialize;
 use super::super::instructions::*;
+use super::super::properties::{Mode, access};
 use super::super::registers::SP;
 use super::build::*;
 use crate::ir::{Align, Editor, Inst, Operand, Slot, SlotData, Type, op};
 use crate::pipeline::{Context, Rule};
 
 pub const RULES: &[Rule] = &[
+    Rule::optimizing("fold-frame-address", &[PS_fi], fold_frame_address, "An access can name the frame object itself."),
     Rule::lowering(
         "frame-address",
         &[op::FRAME_INDEX],
@@ -23,6 +25,22 @@ pub const RULES: &[Rule] = &[
     ),
     Rule::lowering("stack-pointer", &[op::STACKSAVE, op::STACKRESTORE], save_or_restore, "The stack pointer is r29."),
 ];
+
+/// The addresses of stack arguments appear only after their users have been selected.
+fn fold_frame_address(edit: &mut Editor, _: &Context, address: Inst) -> Option<()> {
+    let (pointer, [slot, Operand::Imm(offset)]) = (edit.result(address)?, edit.unpack(address)?) else { return None };
+    let takes_slot = |&(user, index): &(Inst, usize)| {
+        index == 0 && access(edit.opcode(user)).is_some_and(|access| access.mode == Mode::Offset)
+    };
+    let users = edit.uses(pointer).filter(takes_slot).filter_map(|(user, _)| Some((user, edit.source(user, 1).imm()?)));
+    let users: Vec<(Inst, i64)> = users.collect();
+    for &(user, further) in &users {
+        edit.set_source(user, 0, slot);
+        edit.set_source(user, 1, imm(offset + further));
+    }
+    edit.remove_unused(&[pointer.into()], None);
+    (!users.is_empty()).then_some(())
+}
 
 fn frame_address(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
     select(edit, inst, PS_fi, &[edit.source(inst, 0), imm(0)])

@@ -52,6 +52,7 @@ fn arithmetic(opcode: Opcode, [a, b, c, _]: [u64; 4]) -> Option<u64> {
     Some(match opcode {
         A2_add | A2_addi | A2_addp | PS_fi => a.wrapping_add(b),
         A2_sub | A2_subri | A2_subp => a.wrapping_sub(b),
+        A2_addsp => b.wrapping_add_signed(signed(a)),
         A2_negp => a.wrapping_neg(),
         S4_addaddi => a.wrapping_add(b).wrapping_add(c),
         S4_subaddi => a.wrapping_add(b).wrapping_sub(c),

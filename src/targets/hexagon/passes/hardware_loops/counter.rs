@@ -4,7 +4,7 @@ use super::Obstacle;
 use crate::ir::{Block, Editor, Flags, Function, Inst, Operand, Predicate, Value, op};
 use crate::targets::hexagon::constants::selected_number;
 use crate::targets::hexagon::instructions::*;
-use crate::targets::hexagon::properties::{Mode, access};
+use crate::targets::hexagon::properties::{Access, Mode, access};
 
 pub struct Shape {
     pub entering: Block,
@@ -28,6 +28,8 @@ pub struct Counter {
     pub bound: Operand,
     /// What the step promises about overflow, if its result is what is tested.
     pub promises: Flags,
+    /// Each trip reaches further into memory, so the loop ends long before a counter could lap.
+    pub walks_memory: bool,
 }
 
 /// A number or an address in place of the register that holds it.
@@ -63,6 +65,25 @@ fn stepped_from(function: &Function, value: Operand) -> Option<(Operand, i64, Fl
     is_step.then(|| Some((function.source(inst, 0), function.source(inst, 1).imm()?, function.flags(inst))))?
 }
 
+/// Whether a pointer moves by a constant on each trip and is accessed on each. No object fills the address space.
+fn walks_memory(function: &Function, shape: &Shape) -> bool {
+    function.phis(shape.header).any(|phi| {
+        let (pointer, next) = (function.defs(phi)[0], function.incoming(phi).find(|entry| entry.1 == shape.latch));
+        let step = next.and_then(|(next, _)| stepped_from(function, next)).filter(|step| step.0 == pointer);
+        let accesses = |(user, index): (Inst, usize)| {
+            let is_direct =
+                |access: Access| matches!(access.mode, Mode::Offset | Mode::ShortOffset | Mode::PostIncrement);
+            let runs_always = [shape.header, shape.latch].contains(&function.block_of(user));
+            index == 0
+                && runs_always
+                && access(function.opcode(user)).is_some_and(is_direct)
+                && function.attributes(user).is_simple()
+        };
+        step.is_some_and(|step| (1..1 << 16).contains(&step.1.abs()))
+            && pointer.value().is_some_and(|pointer| function.uses(pointer).any(accesses))
+    })
+}
+
 impl Counter {
     pub fn find(function: &Function, shape: &Shape, is_inside: &dyn Fn(Block) -> bool) -> Result<Counter, Obstacle> {
         let (predicate, left, right) =
@@ -74,7 +95,7 @@ impl Counter {
         if bound.is_some_and(|bound| is_inside(function.block_of(bound))) {
             return Err("its bound is computed inside it");
         }
-        Ok(counter)
+        Ok(Counter { walks_memory: walks_memory(function, shape), ..counter })
     }
 
     fn tested(
@@ -92,8 +113,17 @@ impl Counter {
         let (start, next) = (resolve(function, from(shape.entering)?), from(shape.latch)?);
         let (_, step, flags) = stepped_from(function, next).filter(|&(base, step, _)| base == variable && step != 0)?;
         let promises = if tested == next { flags } else { Flags::empty() };
-        let counter =
-            Counter { variable: variable.value()?, next: next.value()?, start, step, lead, predicate, bound, promises };
+        let counter = Counter {
+            variable: variable.value()?,
+            next: next.value()?,
+            start,
+            step,
+            lead,
+            predicate,
+            bound,
+            promises,
+            walks_memory: false,
+        };
         (!start.is_undefined() && !bound.is_undefined()).then_some(counter)
     }
 

@@ -180,8 +180,9 @@ fn prove_exact(
         let distance = i64::from(((distance - counter.lead) * counter.step.signum()) as u32);
         return if distance % size == 0 { Ok(TripCount::Constant(distance / size + 1)) } else { Err(WRAPS) };
     }
-    // A counter that never wraps, in a loop with no other way out, must meet its bound.
-    let must_meet = counter.promises.intersects(Flags::NSW | Flags::NUW) && !shape.has_other_exits;
+    // A counter that never laps, in a loop with no other way out, must meet its bound.
+    let must_meet =
+        (counter.promises.intersects(Flags::NSW | Flags::NUW) || counter.walks_memory) && !shape.has_other_exits;
     let parts = [counter.start, counter.bound, Operand::Imm(counter.lead)];
     let is_aligned = parts.iter().all(|&part| low_zeros(function, part, ALIGNMENT_DEPTH) >= size.trailing_zeros());
     let is_proved = must_meet || is_aligned && starts_before(Predicate::NE);
