@@ -203,7 +203,8 @@ impl Site<'_, '_> {
 
     fn operation(&mut self, opcode: Opcode) -> Operand {
         let arguments = std::mem::take(&mut self.arguments);
-        let sources: Operands = arguments.iter().map(|&argument| splat(self.edit, argument, self.ty)).collect();
+        let shape = if opcode == op::FPOWI { self.ty.element() } else { self.ty };
+        let sources: Operands = arguments.iter().map(|&argument| splat(self.edit, argument, shape)).collect();
         let flags = if self.ty.float_format().is_some() { self.flags } else { Flags::empty() };
         self.edit.build_with(opcode, self.ty, &sources, flags.into())
     }

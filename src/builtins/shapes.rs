@@ -18,8 +18,10 @@ pub fn fits(shape: &str, signature: &Signature) -> bool {
         &[letter] => letter_fits(letter, result, main),
         _ => false,
     };
-    let argument_fits =
-        |letter, ty: Type| letter_fits(letter, ty, main) || leads && letter_fits(letter, main.with_element(ty), main);
+    let argument_fits = |letter, ty: Type| {
+        letter_fits(letter, ty, main)
+            || leads && !letters.ends_with('n') && letter_fits(letter, main.with_element(ty), main)
+    };
     result_fits
         && signature.variadic_after.is_none()
         && letters.bytes().zip(parameters).all(|(letter, parameter)| match parameter.ty {

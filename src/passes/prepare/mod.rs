@@ -40,7 +40,7 @@ pub use unreachable::{UNREACHABLE_BLOCK_ELIM, fold_to_constant, remove_unreachab
 pub use variadics::EXPAND_VARIADICS;
 pub use vectorizer::LOAD_STORE_VECTORIZER;
 
-use crate::pipeline::Pass;
+use crate::pipeline::{Constraint, Pass};
 
 /// IR preparation: expands what the target lacks, and promotes stack slots.
 pub fn preparation() -> Vec<Pass> {
@@ -60,3 +60,20 @@ pub fn preparation_without_generic_pointers() -> Vec<Pass> {
 pub fn clean_up(level: u8) -> Vec<Pass> {
     vec![SEPARATE_CONST_OFFSET, if level >= 3 { GVN } else { EARLY_CSE }, LOOP_REDUCE, DCE]
 }
+
+const fn before(first: &'static str, then: &'static str, reason: &'static str) -> Constraint {
+    Constraint { first, then, reason }
+}
+
+#[rustfmt::skip]
+pub static CONSTRAINTS: &[Constraint] = &[
+    before("retarget", "expand-intrinsics", "It leaves casts of globals as constant expressions."),
+    before("unreachableblockelim", "mem2reg", "Only reachable blocks have a place in the dominator tree."),
+    before("expand-variadics", "mem2reg", "A `va_list` becomes a plain pointer, which can live in a register."),
+    before("inline-generic-calls", "mem2reg", "A slot whose address was only passed to the callee is now free."),
+    before("mem2reg", "infer-address-spaces", "A pointer that goes through memory loses its address space."),
+    before("separate-const-offset-from-gep", "loop-reduce", "Neighbours that share a base share a running pointer."),
+    before("early-cse", "loop-reduce", "Equal addresses must be one value to get one running pointer."),
+    before("gvn", "loop-reduce", "Equal addresses must be one value to get one running pointer."),
+    before("separate-const-offset-from-gep", "load-store-vectorizer", "It finds neighbours by their common base."),
+];

@@ -18,9 +18,9 @@ define spir_func i64 @row() {
 ; +target datalayout = "e-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 ; +target triple = "nvptx64-nvidia-cuda"
 ;  @__spirv_BuiltInGlobalInvocationId = external addrspace(1) constant <3 x i64>, align 32
+; applied set-target: the triple becomes nvptx64-nvidia-cuda
 ; applied renumber-spaces: address space 2 becomes 4, the target's constant memory
 ; applied renumber-spaces: address space 4 becomes 0, the target's generic memory
-; applied set-target: the triple becomes nvptx64-nvidia-cuda
 ; applied set-target: the data layout becomes the target's
 ; ; *** retarget on @row ***
 ; -define spir_func i64 @row() {

@@ -52,13 +52,13 @@ declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
 ; +@link = addrspace(1) global %pair { ptr addrspace(4) addrspacecast (ptr addrspace(1) @count to ptr addrspace(4)), i32 5 }, align 8
 ;  declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
 ;  !nvvm.annotations = !{!0}
+; applied set-target: the triple becomes spirv64-unknown-unknown
 ; applied renumber-spaces: address space 0 becomes 4, the target's generic memory
 ; applied renumber-spaces: address space 4 becomes 2, the target's constant memory
 ; applied renumber-spaces: address space 5 becomes 0, the target's private memory
 ; applied renumber-spaces: address space 101 becomes 4, the target's generic memory
 ; applied cast-to-generic: @count moves to global memory, and its uses are cast
 ; applied cast-to-generic: @link moves to global memory, and its uses are cast
-; applied set-target: the triple becomes spirv64-unknown-unknown
 ; applied set-target: the data layout becomes the target's
 ; ; *** retarget on @sum ***
 ;  define internal i32 @sum(ptr byval(%pair) align 8 %pair) {

@@ -40,9 +40,9 @@ declare spir_func i32 @_Z10atomic_maxPU3AS1Vjj(ptr addrspace(1), i32)
 ; +declare void @_Z7barrierj(i32)
 ; +declare i32 @_Z3maxii(i32, i32)
 ; +declare i32 @_Z10atomic_maxPU3AS1Vjj(ptr addrspace(1), i32)
+; applied set-target: the triple becomes nvptx64-nvidia-cuda
 ; applied renumber-spaces: address space 2 becomes 4, the target's constant memory
 ; applied renumber-spaces: address space 4 becomes 0, the target's generic memory
-; applied set-target: the triple becomes nvptx64-nvidia-cuda
 ; applied set-target: the data layout becomes the target's
 ; ; *** retarget on @k ***
 ; -define spir_kernel void @k(ptr addrspace(2) %table, ptr addrspace(1) %out) {

@@ -11,7 +11,15 @@ use crate::diagnostic::{Location, Problem, Result};
 use crate::ir::{DataLayout, Function, Header, Inst, Type, TypeKind, op};
 use crate::pipeline::ModuleEditor;
 
-/// `source` is the header as it was read.
+pub fn set_triple(module: &mut ModuleEditor) {
+    let triple = module.target.triple();
+    if module.header().triple != triple {
+        module.header_mut().triple = triple.to_owned();
+        module.remark(&SET_TARGET, true, None, format_args!("the triple becomes {triple}"));
+    }
+}
+
+/// `source` is the header as it was read, whose layout is not the target's.
 pub fn adopt(module: &mut ModuleEditor, source: &Header, renumbering: &Renumbering) -> Result<()> {
     let start = module.functions.first().map_or(Location::UNKNOWN, |function| source[function.global].location);
     if source.layout().big_endian {
@@ -19,14 +27,7 @@ pub fn adopt(module: &mut ModuleEditor, source: &Header, renumbering: &Renumberi
             Problem::error(start, "this module's data layout is big-endian, and every target is little-endian");
         return Err(problem.with_help("compile the source for a little-endian machine, such as x86-64"));
     }
-    let (triple, text) = (module.target.triple(), module.target.data_layout());
-    if source.triple != triple {
-        module.header_mut().triple = triple.to_owned();
-        module.remark(&SET_TARGET, true, None, format_args!("the triple becomes {triple}"));
-    }
-    if source.layout().text == text {
-        return Ok(());
-    }
+    let text = module.target.data_layout();
     set_layout(module, text);
     module.remark(&SET_TARGET, true, None, format_args!("the data layout becomes the target's"));
     if source.layout().text.is_empty() {

@@ -48,6 +48,7 @@ const STATE_ALIGNMENT: Rule = Rule::essential("state-alignment", "An access with
 
 struct Retargeting {
     renumbering: Renumbering,
+    foreign_lists: bool,
     built_ins: SecondaryMap<GlobalId, Treatment>,
 }
 
@@ -61,12 +62,35 @@ enum Treatment {
 
 fn plan(module: &mut ModuleEditor) -> Result<Plan> {
     let built_ins = recognise_built_ins(module);
-    mark_kernels(module);
     let mut renumbering = Renumbering::choose(module);
-    let source = module.header().clone();
+    let foreign_lists = has_foreign_lists(&module.header().triple, module.target.triple());
+    let source = (module.header().layout().text != module.target.data_layout()).then(|| module.header().clone());
+    layout::set_triple(module);
+    mark_kernels(module);
     renumbering.apply_to_header(module);
-    layout::adopt(module, &source, &renumbering)?;
-    Ok(Some(Arc::new(Retargeting { renumbering, built_ins })))
+    if let Some(source) = source {
+        layout::adopt(module, &source, &renumbering)?;
+    }
+    Ok(Some(Arc::new(Retargeting { renumbering, built_ins, foreign_lists })))
+}
+
+/// Whether a `va_list` of the source's differs from the target's. The GPUs all use a pointer into a packed buffer.
+fn has_foreign_lists(source: &str, target: &str) -> bool {
+    let architecture = |triple: &'_ str| match triple.split('-').next().unwrap_or("") {
+        name if ["nvptx", "spir", "amdil"].iter().any(|gpu| name.starts_with(gpu)) => "gpu".to_owned(),
+        name => name.to_owned(),
+    };
+    !["", "unknown", &architecture(target)].contains(&&*architecture(source))
+}
+
+/// Clang writes out `va_arg` for the source's ABI, and such code would misread the target's list.
+fn check_argument_list(edit: &Editor, start: Inst) -> Result<()> {
+    if edit.all_insts().any(|inst| edit.opcode(inst) == op::VAARG) {
+        return Ok(());
+    }
+    let problem = edit
+        .error(start, "this function reads its variadic arguments in the way of the machine that the IR was made for");
+    Err(problem.with_help("compile the source for the chosen target"))
 }
 
 fn recognise_built_ins(module: &ModuleEditor) -> SecondaryMap<GlobalId, Treatment> {
@@ -138,6 +162,11 @@ fn mark_kernels(module: &mut ModuleEditor) {
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let Some(plan) = cx.plan::<Retargeting>() else { return Ok(()) };
     let insts: Vec<Inst> = edit.all_insts().collect();
+    if let Some(&start) =
+        plan.foreign_lists.then(|| insts.iter().find(|&&inst| edit.opcode(inst) == op::VASTART)).flatten()
+    {
+        check_argument_list(edit, start)?;
+    }
     if !plan.renumbering.is_identity() {
         body::renumber(edit, cx, &plan.renumbering, &insts);
     }

@@ -4,7 +4,9 @@ use cranelift_entity::SecondaryMap;
 
 use super::super::constants::{Rebuild, expression};
 use super::{CAST_TO_GENERIC, RENUMBER};
-use crate::ir::{AddressSpace, AddressSpaces, Compound, Constant, ConstantPool, GlobalId, GlobalKind, Header, Memory};
+use crate::ir::{
+    AddressSpace, AddressSpaces, Compound, Constant, ConstantPool, Convention, GlobalId, GlobalKind, Header, Memory,
+};
 use crate::ir::{Operand, Parameter, ParameterFlags, Prototype, Signature, Type, TypeTable, op};
 use crate::pipeline::ModuleEditor;
 
@@ -50,12 +52,28 @@ pub struct Renumbering {
     homes: SecondaryMap<GlobalId, AddressSpace>,
 }
 
-/// A module without a triple counts as the target's own. Where space 0 is private, a variable there, or without a triple
-/// a kernel's pointer into it, shows that it is meant as flat.
+/// The numbering that goes with a module's kernel markers, if they are all of one dialect.
+fn numbering_of_kernels(header: &Header) -> Option<AddressSpaces> {
+    let marked = header.globals().filter_map(|(_, global)| match global.prototype()?.signature.convention {
+        Convention::PtxKernel => Some(AddressSpaces::NVVM),
+        Convention::SpirKernel => Some(AddressSpaces::OPENCL),
+        Convention::AmdgpuKernel => Some(AMDGPU),
+        _ => None,
+    });
+    let mut numberings = marked.chain(super::annotated_kernels(header).map(|_| AddressSpaces::NVVM));
+    numberings.next().filter(|&first| numberings.all(|other| other == first))
+}
+
+/// A module without a triple goes by its kernel markers, or else counts as the target's own. Where space 0 is private, a
+/// variable there, or without a triple a kernel's pointer into it, shows that it is meant as flat.
 fn source_numbering(header: &Header, target: AddressSpaces) -> AddressSpaces {
     let has_triple = !header.triple.is_empty() && !header.triple.starts_with("unknown");
     let listed = NUMBERINGS.iter().find(|row| header.triple.starts_with(row.0));
-    let stated = if has_triple { listed.map_or(AddressSpaces::FLAT, |row| row.1) } else { target };
+    let stated = if has_triple {
+        listed.map_or(AddressSpaces::FLAT, |row| row.1)
+    } else {
+        numbering_of_kernels(header).unwrap_or(target)
+    };
     let is_plain_pointer = |parameter: &Parameter| parameter.ty == Type::PTR && parameter.pointee == Type::VOID;
     let is_flat = header.globals().any(|(_, global)| match &global.kind {
         GlobalKind::Function(Prototype { signature, .. }) => {
