@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 
-use super::{Attributes, ConstantId, FloatFormat, GlobalId, IndexSet, Opcode, Operand, Type, TypeKind};
+use super::{Attributes, ConstantId, FloatFormat, GlobalId, IndexSet, Opcode, Operand, Type, TypeKind, op};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Constant {
@@ -51,6 +51,13 @@ impl ConstantPool {
         match &constant {
             Constant::Wide(words) if words.iter().skip(1).all(|&word| word == 0) => {
                 return Operand::Const(ty, words.first().copied().unwrap_or(0));
+            }
+            // Every pointer has at least 32 bits. This is also how such a pointer prints.
+            Constant::Expression { opcode: op::INTTOPTR, operands, .. }
+                if let [Operand::Const(_, address @ ..=0xFFFF_FFFF)] = **operands
+                    && ty.is_pointer() =>
+            {
+                return Operand::Const(ty, address);
             }
             Constant::Bytes(bytes) if bytes.iter().all(|&byte| byte == 0) => return Operand::zero(ty),
             Constant::Elements(elements) if elements.iter().all(|element| element.is_zero()) => {

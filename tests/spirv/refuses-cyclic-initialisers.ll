@@ -2,5 +2,5 @@
 ; HAS: error
 ; HAS: leads back to it
 
-@ping = addrspace(1) global ptr addrspace(1) @pong
-@pong = addrspace(1) global ptr addrspace(1) @ping
+@ping = addrspace(2) constant ptr addrspace(2) @pong
+@pong = addrspace(2) constant ptr addrspace(2) @ping

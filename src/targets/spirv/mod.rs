@@ -59,6 +59,7 @@ const fn before(first: &'static str, then: &'static str, reason: &'static str) -
 }
 
 static CONSTRAINTS: &[Constraint] = &[
+    before("spirv-entry-points", "expand-indirect-calls", "An alias must be a function before it can get a number."),
     before("spirv-whole-objects", "lower-aggr-copies", "A loop over bytes no longer shows that it moves one object."),
     before(
         "spirv-entry-points",
@@ -122,11 +123,11 @@ impl Target for Spirv {
     }
 
     fn pipeline(&self, _level: u8) -> Pipeline {
-        let mut all = vec![prepare::RETARGET];
+        let mut all = vec![prepare::RETARGET, passes::ENTRY_POINTS];
         if self.is_vulkan {
             all.extend(prepare::preparation_without_generic_pointers());
         } else {
-            all.push(passes::PRINTF);
+            all.extend([passes::PRINTF, prepare::EXPAND_INDIRECT_CALLS]);
             all.extend(prepare::preparation());
             all.push(prepare::INFER_ADDRESS_SPACES);
         }
@@ -136,7 +137,7 @@ impl Target for Spirv {
             passes::WHOLE_OBJECTS,
             prepare::LOWER_AGGR_COPIES,
             prepare::ALLOCA_HOISTING,
-            passes::ENTRY_POINTS,
+            passes::ORDER_GLOBALS,
             passes::PLAIN_TYPES,
             passes::POINTEE_TYPES,
             generic::IRTRANSLATOR,

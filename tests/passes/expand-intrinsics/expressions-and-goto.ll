@@ -26,7 +26,7 @@ seven:
 ;  target datalayout = "e-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 ;  target triple = "nvptx64-nvidia-cuda"
 ; -@labels = constant [2 x ptr] [ptr blockaddress(@f, %read), ptr blockaddress(@f, %seven)]
-; +@labels = constant [2 x ptr] [ptr inttoptr (i32 1 to ptr), ptr inttoptr (i32 2 to ptr)]
+; +@labels = constant [2 x ptr] [ptr inttoptr (i64 1 to ptr), ptr inttoptr (i64 2 to ptr)]
 ;  @words = global [2 x i32] [i32 10, i32 20]
 ; applied computed-goto: the addresses of blocks in initialisers become numbers
 ; ; *** expand-intrinsics on @f ***

@@ -4,9 +4,6 @@
 ; TOOL: spirv-as --target-env spv1.4 %s -o %t
 ; TOOL: spirv-val %t
 
-@node = addrspace(1) global i32 7
-@list = addrspace(1) global ptr addrspace(1) @node
-
 define void @f(i1 %c) {
 entry:
   br i1 %c, label %second, label %first

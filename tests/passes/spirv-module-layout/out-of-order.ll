@@ -1,13 +1,9 @@
 ; RUN: --mtriple=spirv64 --explain=spirv-module-layout
-; HAS: order-variables
 ; HAS: order-blocks
 ; HAS: variables-first
 ; CHECK: --mtriple=spirv64
 ; TOOL: spirv-as --target-env spv1.4 %s -o %t
 ; TOOL: spirv-val %t
-
-@list = addrspace(1) global ptr addrspace(1) @node
-@node = addrspace(1) global i32 7
 
 define i32 @f(i32 %x) {
 entry:
@@ -24,13 +20,6 @@ first:
 
 ; ---- expected ----
 ; $ --mtriple=spirv64 --explain=spirv-module-layout
-; ; *** spirv-module-layout on the globals ***
-;  target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G1"
-;  target triple = "spirv64-unknown-unknown"
-; >@node = addrspace(1) global i32 7
-;  @list = addrspace(1) global ptr addrspace(1) @node
-; <@node = addrspace(1) global i32 7
-; applied order-variables: A variable must come after those that its initialiser names.
 ; ; *** spirv-module-layout on @f ***
 ;  bb.0.entry:
 ;    %0:i32 = OpFunctionParameter

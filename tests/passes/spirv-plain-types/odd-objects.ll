@@ -24,11 +24,10 @@ define void @pair({ i32, i1 } %pair) {
 ; ---- expected ----
 ; $ --mtriple=spirv64 --explain=spirv-plain-types
 ; ; *** spirv-plain-types on the globals ***
-;  target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G1"
 ;  target triple = "spirv64-unknown-unknown"
+;  @target = addrspace(1) global i32 0
 ; -@flags = addrspace(1) global { i1, i24, ptr addrspace(1) } { i1 true, i24 7, ptr addrspace(1) @target }
 ; +@flags = addrspace(1) global <{ [8 x i8], ptr addrspace(1) }> <{ [8 x i8] c"\01\00\00\00\07\00\00\00", ptr addrspace(1) @target }>, align 8
-;  @target = addrspace(1) global i32 0
 ; applied object-as-bytes: SPIR-V cannot declare this type, so the object is its bytes.
 ; ; *** spirv-plain-types on @field ***
 ;  define i24 @field(ptr addrspace(1) %p, i64 %i) {

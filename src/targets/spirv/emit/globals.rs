@@ -7,7 +7,7 @@ use crate::targets::spirv::types::{CONSTANT, GENERIC, INPUT, PRIVATE, SHARED};
 use crate::targets::spirv::words::{self, Set, built_in};
 
 impl Emitter<'_> {
-    /// The variables that the module defines. The layout pass has put each after those that its initialiser names.
+    /// The variables that the module defines. `spirv-order-globals` has put each after those that its initialiser names.
     pub(super) fn variables(&mut self) {
         for (id, global) in self.header.globals() {
             if let Some(variable) = global.variable().filter(|variable| variable.initializer.is_some()) {

@@ -130,7 +130,11 @@ fn compare_exchange(
 }
 
 fn to_number(edit: &mut Editor, value: Operand, ty: Type) -> Operand {
-    if edit.ty(value).is_pointer() { edit.build(OpConvertPtrToU, ty, &[value]) } else { resize(edit, value, ty) }
+    match value {
+        _ if !edit.ty(value).is_pointer() => resize(edit, value, ty),
+        Operand::Const(_, address) => Operand::Const(ty, address),
+        _ => edit.build(OpConvertPtrToU, ty, &[value]),
+    }
 }
 
 fn from_number(edit: &mut Editor, number: Operand, ty: Type) -> Operand {

@@ -23,7 +23,14 @@ fn call(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
     let (callee, prototype) = match edit.source(inst, 0) {
         Operand::Global(_, callee, 0) if let Some(prototype) = cx.header[callee].prototype() => (callee, prototype),
         Operand::Pooled(..) => return refuse(edit, inst, "SPIR-V has no inline assembly", "write it as IR"),
-        _ => return refuse(edit, inst, "SPIR-V has no indirect calls", "choose among direct calls with a `switch`"),
+        _ => {
+            return refuse(
+                edit,
+                inst,
+                "SPIR-V has no indirect calls",
+                "one works only if this module takes the address of a function of its type",
+            );
+        }
     };
     let name = &cx.header[callee].name;
     if name.starts_with("llvm.") {

@@ -148,7 +148,7 @@ fn normalize_zero(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
     Some(())
 }
 
-/// GLSL's `Pow` is undefined for a negative base, so there the sign is put back for odd exponents.
+/// GLSL's `Pow` is undefined for a negative base and for 0 to the 0, so those get selects.
 fn integer_power(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
     let ([base, power], ty) = (edit.unpack(inst)?, edit.result_type(inst));
     let power = exponent(edit, cx, power, ty);
@@ -162,7 +162,9 @@ fn integer_power(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
     let is_odd = edit.build(OpINotEqual, truth, &[lowest, Operand::zero(edit.ty(lowest))]);
     let is_negative = edit.build(OpFOrdLessThan, truth, &[base, Operand::zero(ty)]);
     let (flips, negated) = (edit.binary(OpLogicalAnd, is_odd, is_negative), edit.unary(OpFNegate, raised));
-    edit.rewrite(inst, OpSelect, &[flips, negated, raised]);
+    let signed = edit.build(OpSelect, ty, &[flips, negated, raised]);
+    let is_zeroth = edit.build(OpIEqual, truth, &[power, Operand::zero(edit.ty(power))]);
+    edit.rewrite(inst, OpSelect, &[is_zeroth, Operand::float(ty, 1.0), signed]);
     Some(())
 }
 
