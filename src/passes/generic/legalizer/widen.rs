@@ -17,6 +17,7 @@ impl Legalizer<'_, '_> {
         match opcode {
             op::LOAD | op::ZEXTLOAD | op::SEXTLOAD | op::STORE => self.widen_access(inst, element),
             op::BITCAST | op::MERGE | op::UNMERGE => self.regroup(inst),
+            _ if super::vectors::moves_lanes(opcode) => self.scalarize(inst, true),
             _ if element.is_float() => self.widen_float(inst, element),
             op::TRUNC | op::ZEXT | op::SEXT | op::ANYEXT => self.widen_resize(inst, element),
             _ => self.widen_integer(inst, element),

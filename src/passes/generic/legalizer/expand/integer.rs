@@ -127,17 +127,31 @@ fn funnel_shift(edit: &mut Editor, leftward: bool, high: Operand, low: Operand, 
         }
         None => {
             let last = i64::from(bits) - 1;
-            let count = if bits.is_power_of_two() {
-                edit.binary_int(op::AND, count, last)
-            } else {
-                edit.binary_int(op::UREM, count, bits.into())
-            };
+            let count =
+                if bits.is_power_of_two() { edit.binary_int(op::AND, count, last) } else { modulo_width(edit, count) };
             let rest = edit.binary(op::SUB, Operand::int(edit.ty(count), last), count);
             let started = edit.binary_int(backward, other, 1);
             (edit.binary(forward, kept, count), edit.binary(backward, started, rest))
         }
     };
     edit.binary(op::OR, shifted, carried)
+}
+
+/// No target divides more than 64 bits, so a wider count is divided as on paper, with digits of 16 bits.
+fn modulo_width(edit: &mut Editor, count: Operand) -> Operand {
+    let (ty, bits) = (edit.ty(count), edit.ty(count).element_bits());
+    if bits <= 64 {
+        return edit.binary_int(op::UREM, count, bits.into());
+    }
+    let word = ty.with_element(Type::I32);
+    let remainder = (0..bits.div_ceil(16)).rev().fold(Operand::zero(word), |remainder, index| {
+        let lowered = edit.binary_int(op::LSHR, count, i64::from(index) * 16);
+        let lowered = edit.resize(op::ZEXT, lowered, word);
+        let (carried, digit) = (edit.binary_int(op::SHL, remainder, 16), edit.binary_int(op::AND, lowered, 0xFFFF));
+        let joined = edit.binary(op::OR, carried, digit);
+        edit.binary_int(op::UREM, joined, bits.into())
+    });
+    edit.resize(op::ZEXT, remainder, ty)
 }
 
 /// The low `run` bits of every `2 * run`, for widths up to 64.
