@@ -147,9 +147,10 @@ impl Target for Spirv {
             generic::selector(select::TABLES),
             machine::DEAD_MI_ELIMINATION,
             passes::POINTER_CASTS,
-            passes::MODULE_LAYOUT,
         ]);
-        Pipeline { passes: all, constraints: CONSTRAINTS.iter().collect(), absent: ABSENT }
+        all.extend(self.is_vulkan.then_some(passes::STRUCTURIZER));
+        all.push(passes::MODULE_LAYOUT);
+        Pipeline { passes: all, constraints: CONSTRAINTS.iter().chain(prepare::CONSTRAINTS).collect(), absent: ABSENT }
     }
 
     fn semantics(&self) -> &dyn Semantics {

@@ -10,7 +10,7 @@
 //! slot for each field that is accessed, so that every access is whole. [`promote`] then places phis and renames.
 
 mod accesses;
-mod promote;
+pub mod promote;
 mod split;
 
 use self::accesses::Obstacle;
@@ -32,7 +32,7 @@ pub const MEM2REG: Pass = Pass {
 
 const SPLIT_SLOT: Rule =
     Rule::essential("split-slot", "Every access is at a constant offset, so each field can be a slot of its own.");
-const PROMOTE_SLOT: Rule =
+pub const PROMOTE_SLOT: Rule =
     Rule::essential("promote-slot", "The slot is only loaded and stored, so each load can take the value last stored.");
 
 /// Promoting a slot that held the address of another frees that one, so there is a round for each level of pointers.

@@ -9,6 +9,7 @@ mod plain_types;
 mod pointee_types;
 mod pointer_casts;
 mod printf;
+mod structurize;
 mod whole_objects;
 
 pub use combiner::COMBINER;
@@ -19,4 +20,5 @@ pub use plain_types::PLAIN_TYPES;
 pub use pointee_types::POINTEE_TYPES;
 pub use pointer_casts::POINTER_CASTS;
 pub use printf::PRINTF;
+pub use structurize::STRUCTURIZER;
 pub use whole_objects::WHOLE_OBJECTS;
