@@ -28,7 +28,7 @@ test("two elements share one download, and keep to themselves", async ({ page, c
   await page.goto("notes/");
   const [first, second] = await page.locator("stairwell-playground").all();
   await expect(first.locator(".line", { hasText: "S2_lsr_i_p" }).first()).toHaveClass(/removed|old/);
-  await expect(second.locator(".line.added", { hasText: "G_ADD" })).toBeVisible();
+  await expect(second.locator(".line.new", { hasText: "G_ADD" })).toBeVisible();
   expect(wasm).toHaveLength(1);
 
   await expect(page.getByText("Course notes")).toHaveCSS("display", "block");

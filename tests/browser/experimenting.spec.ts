@@ -46,7 +46,7 @@ test.describe("experiments", () => {
     await other.getByLabel("Level").selectOption("-O2");
     await expect(playground.lines("removed")).toHaveCount(0);
     await other.getByLabel("Target").selectOption("hexagon");
-    await expect(playground.lines("line", "memw").first()).toBeVisible();
+    await expect(playground.lines("line", "cmp.gt").first()).toBeVisible();
     await expect(playground.lines("line", "ld.global").first()).toBeVisible();
   });
 

@@ -6,14 +6,14 @@ test.describe("the diff", () => {
     await expect(playground.lines("removed", "%again = mul").locator(".sign")).toHaveText("−");
     await expect(playground.lines("old", "%start").locator(".changed")).toHaveText(["%again"]);
     await expect(playground.lines("new", "%start").locator(".changed")).toHaveText(["%ax"]);
-    await playground.passRow("irtranslator").click();
-    await expect(playground.lines("added", "G_MUL").locator(".sign")).toHaveText("+");
+    await playground.passRow("phi-node-elimination").click();
+    await expect(playground.lines("added", "COPY").first().locator(".sign")).toHaveText("+");
   });
 
   test("shows a move as a move, folds the rest, and has two layouts", async ({ playground }) => {
     await playground.open(example("motion.ll"), { pass: "early-machinelicm" });
     await expect(playground.lines("moved-from")).toHaveCount(1);
-    await expect(playground.lines("moved-to")).toContainText(/mul/i);
+    await expect(playground.lines("moved-to")).toContainText("XOR");
     await expect(playground.lines("added")).toHaveCount(0);
 
     const folded = await playground.lines().count();
@@ -84,6 +84,9 @@ test.describe("why", () => {
     await playground.open();
     await playground.step.getByText("G_FMUL", { exact: true }).hover();
     await expect(page.getByRole("tooltip")).toContainText(/multipl|product/i);
+    await playground.view("Output");
+    await playground.step.getByText("fma.rn.f32").hover();
+    await expect(page.getByRole("tooltip")).toContainText(/fma.*multipl.*add/i);
   });
 });
 

@@ -6,7 +6,7 @@ test("the address holds the whole state", async ({ browser, page, playground }) 
   await playground.open();
   await playground.paste(`; größer 🙂\n${example("pairs.ll")}`);
   await playground.select("Level").selectOption("-O1");
-  await playground.select("Function").selectOption("rotate");
+  await playground.select("Function").selectOption("shuffle");
   await playground.passRow("irtranslator").click();
   await playground.view("Graph");
   await playground.button("Share").click();
@@ -17,7 +17,7 @@ test("the address holds the whole state", async ({ browser, page, playground }) 
   await visitor.page.goto(shared);
   await expect(visitor.editor).toContainText("größer 🙂");
   await expect(visitor.select("Level")).toHaveValue("1");
-  await expect(visitor.select("Function").locator(":checked")).toHaveText("rotate");
+  await expect(visitor.select("Function").locator(":checked")).toHaveText("shuffle");
   await expect(visitor.pass).toHaveText("irtranslator");
   await expect(visitor.page.getByRole("group", { name: "Graph after" })).toBeVisible();
   await visitor.page.close();

@@ -14,7 +14,7 @@ const NEVER_FIRE = ["livevars", "machine-loops", "emit"];
 
 test("every pass of every target has an example", () => {
   const shown = new Set([...examples.flatMap(({ shows }) => shows), ...NEVER_FIRE]);
-  const passes = ["nvptx64", "spirv64", "spirv-unknown-vulkan", "hexagon", "amdil"].flatMap((target) =>
+  const passes = ["nvptx64", "spirv64", "spirv", "hexagon", "amdil"].flatMap((target) =>
     ["-O2", "-O3"].flatMap((level) =>
       commandLine("", `--mtriple=${target}`, level, "--list-passes").match(/^[\w-]+/gm),
     ),

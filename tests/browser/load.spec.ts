@@ -91,5 +91,5 @@ test("a crashed worker restarts with a message, and the text is intact", async (
   await expect(page.getByText("The compiler crashed and was restarted")).toBeVisible();
   await expect(playground.editor).toContainText("@fibonacci");
   await playground.passRow("irtranslator").click();
-  await expect(playground.lines("removed", "%sum = add")).toBeVisible();
+  await expect(playground.lines("new", "G_ADD")).toBeVisible();
 });

@@ -99,13 +99,13 @@ test("the pass list has phases, counts, a chart, search and explanations", async
 
 test("the pass and the function stay chosen while the text is typed", async ({ page, playground }) => {
   await playground.open(example("pairs.ll"), { pass: "irtranslator" });
-  await playground.select("Function").selectOption("rotate");
+  await playground.select("Function").selectOption("shuffle");
   await playground.editor.focus();
   await page.keyboard.press("ControlOrMeta+Home");
   await page.keyboard.type("define void @first() { ");
   await expect(playground.step).toContainText("the last text that compiled");
   await page.keyboard.type("ret void }\n");
   await expect(playground.select("Function")).toContainText("first");
-  await expect(playground.select("Function").locator(":checked")).toHaveText("rotate");
+  await expect(playground.select("Function").locator(":checked")).toHaveText("shuffle");
   await expect(playground.pass).toHaveText("irtranslator");
 });

@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useEffect } from "preact/hooks";
-import { compiler } from "../compiler/client";
+import { explainOpcode } from "../listing/opcodes";
 import { usePlayground } from "../state/playground";
 import { useQuery } from "../state/query";
 import { Prose } from "./controls";
@@ -21,7 +21,9 @@ export function OpcodeTip({ root }: { root: RefObject<HTMLElement | null> }) {
   }, []);
   const tip = useQuery(async () => {
     const token = hovered.value;
-    const text = token && (await compiler.call("opcode", playground.settings.peek().target, token.textContent));
+    const { unit, id } = token?.closest<HTMLElement>(".line")?.dataset ?? {};
+    const instruction = unit && id ? { unit: Number(unit), id: Number(id) } : undefined;
+    const text = token && (await explainOpcode(playground, token.textContent, instruction));
     return token && text ? { token, text } : undefined;
   });
   if (!tip?.token.isConnected || !root.current) return null;

@@ -1,4 +1,4 @@
-; Code in the wrong place: a product that
+; Code in the wrong place: a value that
 ; the loop never changes, and a quotient
 ; that only one exit needs.
 
@@ -9,7 +9,7 @@ entry:
 loop:
   %i = phi i32 [ 0, %entry ], [ %i.next, %join ]
   %sum = phi i32 [ 0, %entry ], [ %sum.next, %join ]
-  %scale = mul i32 %a, %b
+  %scale = xor i32 %a, %b
   %bit = and i32 %i, 1
   %odd = icmp ne i32 %bit, 0
   br i1 %odd, label %up, label %down

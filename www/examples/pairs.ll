@@ -1,21 +1,21 @@
 ; 64-bit values on a 32-bit machine. In
 ; @swap_halves they are really two words;
-; in @rotate the bits cross between them.
+; in @shuffle, bits cross between them.
 
-define i64 @swap_halves(i64 %x, i32 %key) {
+define i64 @swap_halves(i64 %x, i32 %mask) {
 entry:
   %high = lshr i64 %x, 32
   %low = shl i64 %x, 32
-  %wide = zext i32 %key to i64
-  %keyed = xor i64 %high, %wide
-  %swapped = xor i64 %low, %keyed
-  ret i64 %swapped
+  %swapped = or i64 %high, %low
+  %wide = zext i32 %mask to i64
+  %flipped = xor i64 %swapped, %wide
+  ret i64 %flipped
 }
 
-define i64 @rotate(i64 %x, i64 %y) {
+define i64 @shuffle(i64 %x) {
 entry:
   %left = shl i64 %x, 13
-  %right = lshr i64 %y, 51
-  %mixed = xor i64 %left, %right
-  ret i64 %mixed
+  %right = ashr i64 %left, 7
+  %back = lshr i64 %right, 3
+  ret i64 %back
 }

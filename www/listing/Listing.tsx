@@ -64,7 +64,12 @@ function LineCell({ cell, assembly, translated, current }: LineProps) {
   const { sign, word } = MARKS[cell.mark];
   const followed = isFollowed(playground, cell) && "followed";
   return (
-    <div class={classes("line", cell.mark, followed, isSelected && "selected", current && "current")} onClick={onClick}>
+    <div
+      class={classes("line", cell.mark, followed, isSelected && "selected", current && "current")}
+      data-unit={cell.unit}
+      data-id={cell.id}
+      onClick={onClick}
+    >
       <span class="number" aria-hidden="true">
         {cell.number}
       </span>

@@ -9,7 +9,7 @@ const NOISE = new RegExp(
   [
     / "[^"]*"="[^"]*"/,
     /("[^"]*")/,
-    /,? ![\w.]+ !\d+/,
+    /,? ![\w.]+ !(?:\d+|\{[^{}]*\})/,
     / #\d+(?=,? !| \{|$)/,
     / (?:noundef|dso_local|local_unnamed_addr|captures\([^)]*\))(?=[ ,)])/,
   ]

@@ -2,11 +2,10 @@
 import { useSignal } from "@preact/signals";
 import { Ban, Check, ChevronDown, ChevronUp } from "lucide";
 import type { Diff, Remark } from "../api/explore";
-import { compiler } from "../compiler/client";
 import { Button, Prose } from "../components/controls";
 import { Icon } from "../components/Icon";
 import { classes, plural } from "../components/strings";
-import { tokenize } from "../listing/tokens";
+import { explainOpcode, opcodeOf } from "../listing/opcodes";
 import { usePlayground, type Place } from "../state/playground";
 import { useQuery } from "../state/query";
 
@@ -62,9 +61,9 @@ function RemarkItem({ remark, place }: { remark: Remark; place: Place }) {
 
 /** The tooltip's text, for those who select a line by keyboard or by touch. */
 function OpcodeNote({ line }: { line: string }) {
-  const { target } = usePlayground().settings.value;
-  const opcode = tokenize(line).find(({ kind }) => kind === "opcode")?.text ?? "";
-  const meaning = useQuery(() => compiler.call("opcode", target, opcode), [target, opcode]);
+  const playground = usePlayground();
+  const opcode = opcodeOf(line) ?? "";
+  const meaning = useQuery(() => explainOpcode(playground, opcode, playground.selected.value), [opcode]);
   return meaning ? (
     <p class="muted">
       <code>{opcode}</code> <Prose text={meaning} />
