@@ -10,12 +10,14 @@ mod formulas;
 mod mangling;
 mod names;
 mod shapes;
+mod va_list;
 mod work_items;
 
 pub use by_name::expand_by_name;
 pub use mangling::{Mangled, MangledParameter, demangle};
 pub use names::{query_in_variable, without_type_suffix};
 pub use shapes::fits;
+pub use va_list::VaList;
 
 use crate::analysis::alias::origin;
 use crate::ir::{Attributes, Editor, Flags, Function, GlobalId, Header, Inst, Opcode, Operand, Operands, Type, op};

@@ -14,11 +14,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::emit::{add_bytes, cast_pointer, copy_bytes, load, new_stack_object, store};
+use crate::builtins::{VaList, callee};
 use crate::diagnostic::Result;
 use crate::ir::{
-    Align, Editor, GlobalId, GlobalKind, Header, Inst, Memory, Operand, Operands, Parameter, ParameterFlags,
+    Align, Editor, Flags, Global, GlobalId, GlobalKind, Header, Inst, Memory, Operand, Operands, Parameter,
 };
-use crate::ir::{Flags, Signature, Type, explain, op};
+use crate::ir::{ParameterFlags, Signature, Type, explain, op};
 use crate::pipeline::{Context, ModuleEditor, Pass, Plan, Rule, Target};
 
 pub const EXPAND_VARIADICS: Pass = Pass {
@@ -36,8 +37,14 @@ pub const EXPAND_VARIADICS: Pass = Pass {
 const VARIADIC_BUFFER: Rule =
     Rule::essential("variadic-buffer", "Extra arguments travel in a buffer that the caller fills.");
 
-/// The functions that got a parameter for the buffer.
-struct Extended(FxHashSet<GlobalId>);
+/// Which variadic functions get their extra arguments in a buffer, and how they read it.
+pub struct BufferPassing {
+    rule: &'static Rule,
+    list: &'static VaList,
+    /// The functions that got a parameter for the buffer. Calls through pointers pass one too.
+    extended: FxHashSet<GlobalId>,
+    applies_to: fn(&dyn Target, &Global) -> bool,
+}
 
 fn buffer_type(target: &dyn Target) -> Type {
     Type::pointer(target.address_spaces().number(Memory::Generic).unwrap_or(0))
@@ -52,61 +59,122 @@ fn plan(module: &mut ModuleEditor) -> Result<Plan> {
     if module.target.has_variadic_calls() {
         return Ok(None);
     }
-    let is_variadic = |header: &Header, id: GlobalId| {
-        header[id].prototype().is_some_and(|prototype| prototype.signature.variadic_after.is_some())
-            && !module.target.keeps_variadic(&header[id])
-    };
-    let variadic: Vec<GlobalId> =
-        module.header().order.iter().copied().filter(|&id| is_variadic(module.header(), id)).collect();
-    let target = module.target;
-    for &id in &variadic {
-        if let GlobalKind::Function(prototype) = &mut module.header_mut()[id].kind {
-            prototype.signature = with_buffer(&prototype.signature, prototype.signature.parameters.len(), target);
-        }
-        let name = module.header()[id].name.clone();
-        module.remark(&VARIADIC_BUFFER, true, Some(id), format_args!("@{name} takes a pointer to its extra arguments"));
-    }
-    Ok(Some(Arc::new(Extended(variadic.into_iter().collect()))))
+    let applies_to = |target: &dyn Target, global: &Global| !target.keeps_variadic(global);
+    Ok(Some(Arc::new(BufferPassing::plan(module, &VARIADIC_BUFFER, &VaList::PACKED, applies_to))))
 }
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
-    let Some(Extended(extended)) = cx.plan() else { return Ok(()) };
-    let cursor_type = buffer_type(cx.target);
-    let mut buffer = Operand::Poison(cursor_type);
-    if let Some(arguments) = edit.first(edit.entry()).filter(|_| extended.contains(&edit.global)) {
-        buffer = edit.new_value(cursor_type).into();
-        let defs: Operands = edit.defs(arguments).iter().copied().chain([buffer]).collect();
-        edit.derive_from(arguments).rewrite_whole(arguments, op::ARGUMENTS, &defs, &[]);
-        explain!(edit, VARIADIC_BUFFER.id, "{} points to the extra arguments", edit.show(buffer));
-    }
-    let is_variadic = |inst: &Inst| match edit.opcode(*inst) {
-        op::CALL => edit.call_signature(*inst).is_some_and(|signature| signature.variadic_after.is_some()),
-        opcode => matches!(opcode, op::VASTART | op::VACOPY | op::VAEND | op::VAARG),
-    };
-    let align = cx.header.align_of(cursor_type);
-    for inst in edit.all_insts().filter(is_variadic).collect::<Vec<_>>() {
-        let list = edit.source(inst, 0);
-        edit.before(inst);
-        let mut result = Operand::Poison(Type::VOID);
-        match edit.opcode(inst) {
-            op::CALL => {
-                pass_in_buffer(edit, cx, inst);
-                continue;
-            }
-            op::VASTART => _ = store(edit, buffer, list, align),
-            op::VACOPY => {
-                let cursor = load(edit, cursor_type, edit.source(inst, 1), align);
-                store(edit, cursor, list, align);
-            }
-            op::VAARG => result = next_argument(edit, cx.header, list, cursor_type, edit.result_type(inst)),
-            _ => {}
-        }
-        edit.replace(inst, result);
-        explain!(edit, VARIADIC_BUFFER.id, "the list is a pointer into the caller's buffer");
+    if let Some(passing) = cx.plan::<BufferPassing>() {
+        passing.apply(edit, cx);
     }
     Ok(())
 }
 
+impl BufferPassing {
+    pub fn plan(
+        module: &mut ModuleEditor,
+        rule: &'static Rule,
+        list: &'static VaList,
+        applies_to: fn(&dyn Target, &Global) -> bool,
+    ) -> BufferPassing {
+        let target = module.target;
+        let is_variadic =
+            |global: &Global| global.prototype().is_some_and(|prototype| prototype.signature.variadic_after.is_some());
+        let variadic =
+            module.header().globals().filter(|(_, global)| is_variadic(global) && applies_to(target, global));
+        let variadic: Vec<GlobalId> = variadic.map(|(id, _)| id).collect();
+        for &id in &variadic {
+            if let GlobalKind::Function(prototype) = &mut module.header_mut()[id].kind {
+                prototype.signature = with_buffer(&prototype.signature, prototype.signature.parameters.len(), target);
+            }
+            let name = module.header()[id].name.clone();
+            module.remark(rule, true, Some(id), format_args!("@{name} takes a pointer to its extra arguments"));
+        }
+        BufferPassing { rule, list, extended: variadic.into_iter().collect(), applies_to }
+    }
+
+    pub fn apply(&self, edit: &mut Editor, cx: &Context) {
+        let mut buffer = Operand::Poison(buffer_type(cx.target));
+        if let Some(arguments) = edit.first(edit.entry()).filter(|_| self.extended.contains(&edit.global)) {
+            buffer = edit.new_value(buffer_type(cx.target)).into();
+            let defs: Operands = edit.defs(arguments).iter().copied().chain([buffer]).collect();
+            edit.derive_from(arguments).rewrite_whole(arguments, op::ARGUMENTS, &defs, &[]);
+            explain!(edit, self.rule.id, "{} points to the extra arguments", edit.show(buffer));
+        }
+        let is_variadic = |inst: &Inst| match edit.opcode(*inst) {
+            op::CALL => edit.call_signature(*inst).is_some_and(|signature| signature.variadic_after.is_some()),
+            opcode => matches!(opcode, op::VASTART | op::VACOPY | op::VAEND | op::VAARG),
+        };
+        for inst in edit.all_insts().filter(is_variadic).collect::<Vec<_>>() {
+            if edit.opcode(inst) == op::CALL {
+                self.pass_in_buffer(edit, cx, inst);
+            } else {
+                let result = self.work_on_list(edit.before(inst), cx.header, inst, buffer);
+                edit.replace(inst, result);
+                explain!(edit, self.rule.id, "the list leads into the caller's buffer");
+            }
+        }
+    }
+
+    /// Gives the result, if there is one.
+    fn work_on_list(&self, edit: &mut Editor, header: &Header, inst: Inst, buffer: Operand) -> Operand {
+        let (list, cursor_type) = (edit.source(inst, 0), edit.ty(buffer));
+        let (size, align) = (self.list.size(header), header.align_of(cursor_type));
+        let is_pointer = size == header.size_of(cursor_type);
+        match edit.opcode(inst) {
+            op::VASTART => {
+                for offset in (0..size).step_by(4).filter(|_| !is_pointer) {
+                    let word = self.list.first_word.checked_shr(offset as u32 * 8).unwrap_or(0);
+                    let place = edit.offset_address(list, offset as i64);
+                    store(edit, Operand::int(Type::I32, word as i64), place, Align::natural(4));
+                }
+                let place = edit.offset_address(list, self.list.pointer_at as i64);
+                store(edit, buffer, place, align);
+            }
+            op::VACOPY if is_pointer => {
+                let cursor = load(edit, cursor_type, edit.source(inst, 1), align);
+                store(edit, cursor, list, align);
+            }
+            op::VACOPY => _ = copy_bytes(edit, op::MEMCPY, list, edit.source(inst, 1), size, align),
+            op::VAARG => return next_argument(edit, header, list, cursor_type, edit.result_type(inst)),
+            _ => {}
+        }
+        Operand::Poison(Type::VOID)
+    }
+
+    fn pass_in_buffer(&self, edit: &mut Editor, cx: &Context, call: Inst) {
+        let is_kept = callee(edit, call).is_some_and(|callee| !(self.applies_to)(cx.target, &cx.header[callee]));
+        let Some(signature) = edit.call_signature(call).filter(|_| !is_kept).cloned() else { return };
+        let fixed = signature.variadic_after.unwrap_or(0) as usize;
+        let is_copied = |parameter: &Parameter| parameter.flags.contains(ParameterFlags::BYVAL);
+        let (mut size, mut strictest, mut offsets) = (0, Align::natural(8), Vec::new());
+        for parameter in &signature.parameters[fixed..] {
+            let ty = if is_copied(parameter) { parameter.pointee } else { parameter.ty };
+            let (offset, end) = self.list.place(cx.header, ty, size);
+            offsets.push(offset);
+            (size, strictest) = (end, strictest.max(cx.header.align_of(ty)));
+        }
+        let buffer = new_stack_object(edit, call, Type::I8, size.clamp(1, u32::MAX.into()), strictest);
+        for (index, (parameter, offset)) in signature.parameters[fixed..].iter().zip(offsets).enumerate() {
+            let (argument, place) = (edit.source(call, 2 + fixed + index), edit.offset_address(buffer, offset as i64));
+            let align = strictest.at_offset(offset);
+            if is_copied(parameter) {
+                let align = align.min(parameter.align.or(Align::BYTE));
+                copy_bytes(edit, op::MEMCPY, place, argument, cx.header.size_of(parameter.pointee), align);
+            } else {
+                store(edit, argument, place, align);
+            }
+        }
+        let mut sources = Operands::from_slice(&edit.sources(call)[..2 + fixed]);
+        sources[1] = edit.intern_signature(with_buffer(&signature, fixed, cx.target));
+        sources.push(cast_pointer(edit, buffer, buffer_type(cx.target)));
+        edit.rewrite(call, op::CALL, &sources);
+        edit.set_flags(call, edit.flags(call) - Flags::TAIL - Flags::MUST_TAIL - Flags::READ_NONE);
+        explain!(edit, self.rule.id, "the extra arguments take {size} bytes of a buffer on the stack");
+    }
+}
+
+/// `va_arg` on a packed list.
 fn next_argument(edit: &mut Editor, header: &Header, list: Operand, cursor_type: Type, ty: Type) -> Operand {
     let (list_align, align) = (header.align_of(cursor_type), header.align_of(ty));
     let cursor = load(edit, cursor_type, list, list_align);
@@ -117,42 +185,4 @@ fn next_argument(edit: &mut Editor, header: &Header, list: Operand, cursor_type:
     let next = edit.offset_address(place, header.size_of(ty) as i64);
     store(edit, next, list, list_align);
     load(edit, ty, place, align)
-}
-
-fn pass_in_buffer(edit: &mut Editor, cx: &Context, call: Inst) {
-    let Some(signature) = edit.call_signature(call).cloned() else { return };
-    if crate::builtins::callee(edit, call).is_some_and(|callee| cx.target.keeps_variadic(&cx.header[callee])) {
-        return;
-    }
-    let fixed = signature.variadic_after.unwrap_or(0) as usize;
-    let is_copied = |parameter: &Parameter| parameter.flags.contains(ParameterFlags::BYVAL);
-    let (mut size, mut strictest, mut offsets) = (0u64, Align::natural(8), Vec::new());
-    for parameter in &signature.parameters[fixed..] {
-        let ty = if is_copied(parameter) { parameter.pointee } else { parameter.ty };
-        let offset = cx.header.align_of(ty).round_up(size);
-        offsets.push(offset);
-        (size, strictest) = (offset.saturating_add(cx.header.size_of(ty)), strictest.max(cx.header.align_of(ty)));
-    }
-    let buffer = new_stack_object(edit, call, Type::I8, size.clamp(1, u32::MAX.into()), strictest);
-    for (index, (parameter, offset)) in signature.parameters[fixed..].iter().zip(offsets).enumerate() {
-        let (argument, place) = (edit.source(call, 2 + fixed + index), edit.offset_address(buffer, offset as i64));
-        let align = strictest.at_offset(offset);
-        match is_copied(parameter) {
-            true => copy_bytes(
-                edit,
-                op::MEMCPY,
-                place,
-                argument,
-                cx.header.size_of(parameter.pointee),
-                align.min(parameter.align.or(Align::BYTE)),
-            ),
-            false => store(edit, argument, place, align),
-        };
-    }
-    let mut sources = Operands::from_slice(&edit.sources(call)[..2 + fixed]);
-    sources[1] = edit.intern_signature(with_buffer(&signature, fixed, cx.target));
-    sources.push(cast_pointer(edit, buffer, buffer_type(cx.target)));
-    edit.rewrite(call, op::CALL, &sources);
-    edit.set_flags(call, edit.flags(call) - Flags::TAIL - Flags::MUST_TAIL - Flags::READ_NONE);
-    explain!(edit, VARIADIC_BUFFER.id, "the extra arguments take {size} bytes of a buffer on the stack");
 }

@@ -72,7 +72,8 @@ fn renumber_sources(edit: &mut Editor, cx: &Context, renumbering: &Renumbering, 
 fn cast_where_needed(edit: &mut Editor, cx: &Context, renumbering: &Renumbering, inst: Inst) {
     match edit.opcode(inst) {
         op::ARGUMENTS => {
-            for (index, parameter) in cx.header.prototype(edit).signature.parameters.iter().enumerate().rev() {
+            let parameters = &cx.header.prototype(edit).signature.parameters[..edit.defs(inst).len()];
+            for (index, parameter) in parameters.iter().enumerate().rev() {
                 if let Some(value) = edit.defs(inst)[index].value() {
                     rehome(edit, inst, value, parameter.ty);
                 }

@@ -12,16 +12,18 @@
 mod body;
 mod layout;
 mod numbering;
+mod va_lists;
 
 use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
 
 use self::numbering::Renumbering;
+use super::variadics::BufferPassing;
 use crate::builtins::{self, Builtin, Recipe};
 use crate::diagnostic::Result;
 use crate::ir::{Align, Attributes, Convention, Editor, GlobalId, GlobalKind, Header, Inst, Metadata, Operand};
-use crate::ir::{decline, explain, op};
+use crate::ir::{Type, decline, explain, op};
 use crate::pipeline::{Context, ModuleEditor, Pass, Plan, Rule};
 
 pub const RETARGET: Pass = Pass {
@@ -30,7 +32,7 @@ pub const RETARGET: Pass = Pass {
     explanation: "The chosen target wins over the triple in the text. This pass translates what is particular to the \
         source: the data layout, address-space numbers, kernel markers, and the NVVM, OpenCL, SPIR-V and AMDGPU \
         spellings of work-item, barrier, atomic and math built-ins, which become operations that all targets share.",
-    rules: &[&[SET_TARGET, RENUMBER, CAST_TO_GENERIC, MARK_KERNEL, BUILT_IN, STATE_ALIGNMENT]],
+    rules: &[&[SET_TARGET, RENUMBER, CAST_TO_GENERIC, MARK_KERNEL, BUILT_IN, FOREIGN_LIST, STATE_ALIGNMENT]],
     module: Some(plan),
     function: Some(run),
     ..Pass::REQUIRED
@@ -44,11 +46,13 @@ const CAST_TO_GENERIC: Rule = Rule::essential(
 );
 const MARK_KERNEL: Rule = Rule::essential("mark-kernel", "A kernel gets the target's calling convention for kernels.");
 const BUILT_IN: Rule = Rule::essential("built-in", "A call of a built-in becomes operations that all targets share.");
+const FOREIGN_LIST: Rule =
+    Rule::essential("foreign-va-list", "A variadic function gets the list that its source's machine would give it.");
 const STATE_ALIGNMENT: Rule = Rule::essential("state-alignment", "An access without an alignment gets its type's.");
 
 struct Retargeting {
     renumbering: Renumbering,
-    foreign_lists: bool,
+    foreign_lists: Option<BufferPassing>,
     built_ins: SecondaryMap<GlobalId, Treatment>,
 }
 
@@ -63,7 +67,8 @@ enum Treatment {
 fn plan(module: &mut ModuleEditor) -> Result<Plan> {
     let built_ins = recognise_built_ins(module);
     let mut renumbering = Renumbering::choose(module);
-    let foreign_lists = has_foreign_lists(&module.header().triple, module.target.triple());
+    let triple = module.header().triple.clone();
+    let pointer_size = (!module.header().layout().text.is_empty()).then(|| module.header().size_of(Type::PTR));
     let source = (module.header().layout().text != module.target.data_layout()).then(|| module.header().clone());
     layout::set_triple(module);
     mark_kernels(module);
@@ -71,26 +76,8 @@ fn plan(module: &mut ModuleEditor) -> Result<Plan> {
     if let Some(source) = source {
         layout::adopt(module, &source, &renumbering)?;
     }
+    let foreign_lists = va_lists::translate(module, &triple, pointer_size)?;
     Ok(Some(Arc::new(Retargeting { renumbering, built_ins, foreign_lists })))
-}
-
-/// Whether a `va_list` of the source's differs from the target's. The GPUs all use a pointer into a packed buffer.
-fn has_foreign_lists(source: &str, target: &str) -> bool {
-    let architecture = |triple: &'_ str| match triple.split('-').next().unwrap_or("") {
-        name if ["nvptx", "spir", "amdil"].iter().any(|gpu| name.starts_with(gpu)) => "gpu".to_owned(),
-        name => name.to_owned(),
-    };
-    !["", "unknown", &architecture(target)].contains(&&*architecture(source))
-}
-
-/// Clang writes out `va_arg` for the source's ABI, and such code would misread the target's list.
-fn check_argument_list(edit: &Editor, start: Inst) -> Result<()> {
-    if edit.all_insts().any(|inst| edit.opcode(inst) == op::VAARG) {
-        return Ok(());
-    }
-    let problem = edit
-        .error(start, "this function reads its variadic arguments in the way of the machine that the IR was made for");
-    Err(problem.with_help("compile the source for the chosen target"))
 }
 
 fn recognise_built_ins(module: &ModuleEditor) -> SecondaryMap<GlobalId, Treatment> {
@@ -162,11 +149,6 @@ fn mark_kernels(module: &mut ModuleEditor) {
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let Some(plan) = cx.plan::<Retargeting>() else { return Ok(()) };
     let insts: Vec<Inst> = edit.all_insts().collect();
-    if let Some(&start) =
-        plan.foreign_lists.then(|| insts.iter().find(|&&inst| edit.opcode(inst) == op::VASTART)).flatten()
-    {
-        check_argument_list(edit, start)?;
-    }
     if !plan.renumbering.is_identity() {
         body::renumber(edit, cx, &plan.renumbering, &insts);
     }
@@ -180,6 +162,9 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
             op::LOAD | op::STORE | op::ATOMICRMW | op::CMPXCHG | op::ALLOCA => state_alignment(edit, cx.header, inst),
             _ => {}
         }
+    }
+    if let Some(passing) = &plan.foreign_lists {
+        passing.apply(edit, cx);
     }
     Ok(())
 }

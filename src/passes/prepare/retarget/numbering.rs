@@ -93,12 +93,16 @@ impl Renumbering {
             return Renumbering::default();
         }
         let generic = target.number(Memory::Generic).unwrap_or(STACK);
+        let must_rehome = source.memory(0) == Some(Memory::Generic) && generic != STACK;
         let destination = |memory| match memory {
             Memory::Private => STACK,
+            // CUDA reaches its constants through generic pointers, which in OpenCL cannot lead to constant memory.
+            Memory::Constant if must_rehome && source != OPENCL_WITH_FLAT_ZERO => {
+                target.number(Memory::Global).unwrap_or(generic)
+            }
             _ => target.number(memory).unwrap_or(generic),
         };
         let moves = source.0.iter().filter_map(|&(_, old)| Some((old, destination(source.memory(old)?))));
-        let must_rehome = source.memory(0) == Some(Memory::Generic) && generic != STACK;
         Renumbering {
             moves: moves.filter(|(old, new)| old != new).collect(),
             rehoming: target.number(Memory::Global).filter(|_| must_rehome).map(|global| (generic, global)),
