@@ -54,7 +54,7 @@ declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
 ;  !nvvm.annotations = !{!0}
 ; applied set-target: the triple becomes spirv64-unknown-unknown
 ; applied renumber-spaces: address space 0 becomes 4, the target's generic memory
-; applied renumber-spaces: address space 4 becomes 2, the target's constant memory
+; applied renumber-spaces: address space 4 becomes 1, the target's global memory
 ; applied renumber-spaces: address space 5 becomes 0, the target's private memory
 ; applied renumber-spaces: address space 101 becomes 4, the target's generic memory
 ; applied cast-to-generic: @count moves to global memory, and its uses are cast
