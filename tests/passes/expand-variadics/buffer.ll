@@ -58,10 +58,10 @@ define i64 @f(i32 %a, i64 %b) {
 ;  }
 ; applied variadic-buffer: @sum takes a pointer to its extra arguments
 ; applied variadic-buffer: %t.6 points to the extra arguments
-; applied variadic-buffer: the list is a pointer into the caller's buffer
-; applied variadic-buffer: the list is a pointer into the caller's buffer
-; applied variadic-buffer: the list is a pointer into the caller's buffer
-; applied variadic-buffer: the list is a pointer into the caller's buffer
+; applied variadic-buffer: the list leads into the caller's buffer
+; applied variadic-buffer: the list leads into the caller's buffer
+; applied variadic-buffer: the list leads into the caller's buffer
+; applied variadic-buffer: the list leads into the caller's buffer
 ; ; *** expand-variadics on @f ***
 ;  define i64 @f(i32 %a, i64 %b) {
 ;  0:
