@@ -4,6 +4,7 @@
 pub mod analyses;
 mod coalescer;
 mod common_subexpressions;
+pub mod copies;
 mod dead_instructions;
 pub mod frame;
 pub mod frequency;

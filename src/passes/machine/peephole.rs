@@ -6,7 +6,7 @@
 //! ```
 
 use super::queries::{accepts, as_copy};
-use crate::ir::{Editor, Function, Inst, Operand, Part, op};
+use crate::ir::{Editor, Function, Inst, Operand, Part, Type, Value, op};
 use crate::passes::generic::combine;
 use crate::pipeline::{Context, Pass, Phase, Rule};
 
@@ -23,6 +23,12 @@ pub const PASS: Pass = Pass {
 
 pub const PEEPHOLES: &[Rule] = &[
     Rule::optimizing("forward-copy", &[op::COPY], forward_copy, "The users of a copy read its source instead."),
+    Rule::optimizing(
+        "fold-immediate",
+        &[op::COPY],
+        fold_immediate,
+        "An instruction that can hold a constant takes it in place of a register that was set to it.",
+    ),
     Rule::optimizing(
         "sequence-of-own-parts",
         &[op::REG_SEQUENCE],
@@ -47,6 +53,28 @@ pub(super) fn forward_copy(edit: &mut Editor, cx: &Context, copy: Inst) -> Optio
         .then(|| edit.replace(copy, from))
 }
 
+fn fold_immediate(edit: &mut Editor, _: &Context, copy: Inst) -> Option<()> {
+    let (Operand::Value(to), constant @ Operand::Const(Type::I32 | Type::I64, _)) = as_copy(edit, copy)? else {
+        return None;
+    };
+    let ty = edit.ty(constant);
+    let folded = |(user, index)| {
+        let fits =
+            edit.source(user, index) == to.into() && edit.ty(to) == ty && accepts(edit, user, index, constant, ty);
+        (fits && edit.opcode(user).is_target()).then_some((user, index, constant))
+    };
+    let rewrites = edit.uses(to).filter_map(folded).collect();
+    rewrite_uses(edit, to, rewrites)
+}
+
+/// Sets some of the sources that named a value, if there are any, and removes its definition if they were all.
+fn rewrite_uses(edit: &mut Editor, value: Value, rewrites: Vec<(Inst, usize, Operand)>) -> Option<()> {
+    rewrites.first()?;
+    rewrites.into_iter().for_each(|(user, index, operand)| edit.set_source(user, index, operand));
+    edit.remove_unused(&[value.into()], None);
+    Some(())
+}
+
 fn pieces(function: &Function, sequence: Inst) -> impl Iterator<Item = (Operand, Part)> {
     function.sources(sequence).chunks_exact(2).filter_map(|pair| Some((pair[0], Part(pair[1].imm()? as u16))))
 }
@@ -68,9 +96,6 @@ fn part_of_sequence(edit: &mut Editor, _: &Context, sequence: Inst) -> Option<()
             && accepts(edit, user, index, piece, edit.ty(piece));
         fits.then_some((user, index, piece))
     };
-    let rewrites: Vec<_> = edit.uses(whole).filter_map(forwarded).collect();
-    rewrites.first()?;
-    rewrites.into_iter().for_each(|(user, index, piece)| edit.set_source(user, index, piece));
-    edit.remove_unused(&[whole.into()], None);
-    Some(())
+    let rewrites = edit.uses(whole).filter_map(forwarded).collect();
+    rewrite_uses(edit, whole, rewrites)
 }

@@ -11,11 +11,12 @@
 
 use smallvec::SmallVec;
 
+use super::copies::Copies;
 use super::if_conversion;
-use super::queries::{has_wide_phis, with_value};
+use super::queries::has_wide_phis;
 use crate::analysis::{Cfg, Loops};
 use crate::diagnostic::Result;
-use crate::ir::{Block, Editor, Function, IndexMap, Inst, Operand, Operands, Traits, Value, decline, explain, op};
+use crate::ir::{Block, Editor, Function, Inst, Operand, Traits, Value, decline, explain, op};
 use crate::pipeline::{Context, Pass, Phase, Rule};
 
 pub const PASS: Pass = Pass {
@@ -111,7 +112,10 @@ fn duplicate(edit: &mut Editor, cx: &Context, tail: Block, sources: &[Block]) {
         let Some(jump) = edit.terminator(from) else { continue };
         let mut copies = Copies::default();
         edit.before(jump);
-        phis.iter().zip(inputs).for_each(|(&phi, input)| copies.bind_phi(edit, cx, phi, input));
+        for (&phi, input) in phis.iter().zip(inputs) {
+            let Some(result) = edit.result(phi) else { continue };
+            copies.bind(edit.derive_from(phi), result, input, &|edit, to, from| cx.target.copy(edit, to, from));
+        }
         body.iter().for_each(|&inst| copies.copy(edit, inst));
         edit.remove(jump);
         for &(phi, input) in &passed_on {
@@ -125,40 +129,4 @@ fn duplicate(edit: &mut Editor, cx: &Context, tail: Block, sources: &[Block]) {
         edit.remove_block(tail);
     }
     explain!(edit, DUPLICATE.id, "{} is so small that a copy of it is better than a jump to it.", edit.show(tail));
-}
-
-/// The tail's values as one predecessor has them.
-#[derive(Default)]
-struct Copies(IndexMap<Value, Value>);
-
-impl Copies {
-    fn map(&self, operand: Operand) -> Operand {
-        operand.value().and_then(|value| self.0.get(&value)).map_or(operand, |&copy| with_value(operand, copy))
-    }
-
-    fn bind_phi(&mut self, edit: &mut Editor, cx: &Context, phi: Inst, input: Operand) {
-        let Some(result) = edit.result(phi) else { return };
-        let copy = match input {
-            Operand::Value(value) if edit.ty(value) == edit.ty(result) => value,
-            _ => {
-                let copy = edit.new_value(edit.ty(result));
-                cx.target.copy(edit.derive_from(phi), copy.into(), input);
-                copy
-            }
-        };
-        self.0.insert(result, copy);
-    }
-
-    fn copy(&mut self, edit: &mut Editor, inst: Inst) {
-        let sources: Operands = edit.sources(inst).iter().map(|&source| self.map(source)).collect();
-        let mut defs = Operands::from_slice(edit.defs(inst));
-        for def in &mut defs {
-            if let Operand::Value(value) = *def {
-                self.0.insert(value, edit.new_value(edit.ty(value)));
-                *def = self.map(*def);
-            }
-        }
-        let (opcode, attributes) = (edit.opcode(inst), edit.attributes(inst));
-        edit.derive_from(inst).emit_with(opcode, &defs, &sources, attributes);
-    }
 }

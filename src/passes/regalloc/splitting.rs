@@ -167,14 +167,10 @@ impl<'a> Splitter<'a> {
         let effects: Vec<(Lanes, Lanes)> = insts.iter().map(|&inst| self.adopt(edit, split, piece, inst)).collect();
         let (read, written) = effects.iter().fold((0, 0), |all, one| (all.0 | one.0, all.1 | one.1));
         edit.derive_from(insts[0]);
+        // A recomputed value may have been defined inside the loop, and so not be live on the way in.
+        let brought_in = if split.is_recomputed { read } else { (read | written) & needed_in(loops.header(around)) };
         for &entry in &border.entries {
-            self.transfer(
-                edit.at_end(entry),
-                split,
-                piece,
-                split.home,
-                (read | written) & needed_in(loops.header(around)),
-            );
+            self.transfer(edit.at_end(entry), split, piece, split.home, brought_in);
         }
         if border.exits.iter().all(|&(exit, is_dedicated)| is_dedicated || written & needed_in(exit) == 0) {
             for &(exit, _) in &border.exits {

@@ -144,8 +144,8 @@ pub trait Machine {
     }
 
     /// What an instruction counts for against [`MachineCosts::speculation_limit`].
-    fn speculation_cost(&self, _function: &Function, _inst: Inst) -> u32 {
-        1
+    fn speculation_cost(&self, function: &Function, inst: Inst) -> u32 {
+        self.latency(function, inst)
     }
 
     /// How many instructions [`Machine::select`] takes for a type; `None` if it cannot select one.

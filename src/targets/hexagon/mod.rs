@@ -110,6 +110,7 @@ impl Target for Hexagon {
             passes::hardware_loops::PASS,
         ]);
         rows.push(Pass { id: "machinelicm", title: "Hoist loop invariants again", ..shared::EARLY_MACHINELICM });
+        rows.push(passes::pipeliner::PASS);
         rows.extend(shared::leaving_ssa(level));
         rows.extend([regalloc::REGALLOC, regalloc::STACK_SLOT_COLORING, late::MACHINE_CP]);
         rows.extend([passes::prologue::PASS, passes::pseudos::PASS, late::BRANCH_FOLDER, passes::predication::PASS]);

@@ -9,7 +9,8 @@
 //! by half.
 
 use crate::diagnostic::Result;
-use crate::ir::{Block, Editor, Function, Inst, Operands, Traits, decline, explain};
+use crate::ir::{Block, Editor, Function, Inst, Traits, decline, explain};
+use crate::passes::machine::copies::Copies;
 use crate::passes::machine::frequency;
 use crate::pipeline::{Context, Pass, Phase, Rule};
 
@@ -79,10 +80,6 @@ fn duplicate(edit: &mut Editor, jump: Inst, tail: Block, insts: &[Inst]) {
     if edit.single_predecessor(tail).is_some() {
         return edit.derive_from(jump).merge_into_predecessor(tail, block);
     }
-    for &inst in insts {
-        let (defs, sources) = (Operands::from_slice(edit.defs(inst)), Operands::from_slice(edit.sources(inst)));
-        let (opcode, attributes) = (edit.opcode(inst), edit.attributes(inst));
-        edit.before(jump).derive_from(inst).emit_with(opcode, &defs, &sources, attributes);
-    }
+    insts.iter().for_each(|&inst| Copies::default().copy(edit.before(jump), inst));
     edit.remove(jump);
 }

@@ -2,6 +2,7 @@
 
 pub mod hardware_loops;
 pub mod packetizer;
+pub mod pipeliner;
 pub mod predication;
 pub mod prologue;
 pub mod pseudos;
