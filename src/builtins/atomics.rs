@@ -1,4 +1,5 @@
-//! Atomic built-ins and fences. Each dialect has its own order of arguments and its own numbers for orderings and scopes.
+//! Atomic built-ins and fences. Each dialect has its own order of arguments and its own numbers for orderings and
+//! scopes.
 
 use super::{Meaning, NOTHING, Site};
 use crate::ir::{Align, Attributes, Compound, Opcode, Operand, Ordering, RmwOp, Scope, Signature, Type, op};
@@ -23,7 +24,7 @@ enum Action {
 enum Dialect {
     /// `(pointer, values…)`, as in OpenCL 1 and NVVM.
     Relaxed(Scope),
-    /// `(pointer, values…, orderings…, scope)`, where the last ones may be missing. The expected value is in memory.
+    /// `(pointer, values…, orderings…, scope)`, whose last ones may be missing. The expected value is in memory.
     C11,
     /// `(pointer, scope, semantics…, values…)`
     Spirv,

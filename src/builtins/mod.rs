@@ -14,7 +14,7 @@ mod va_list;
 mod work_items;
 
 pub use by_name::expand_by_name;
-pub use mangling::{Mangled, MangledParameter, demangle};
+pub use mangling::demangle;
 pub use names::{query_in_variable, without_type_suffix};
 pub use shapes::fits;
 pub use va_list::VaList;

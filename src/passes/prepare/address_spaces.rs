@@ -7,8 +7,8 @@
 //! ```
 //!
 //! Spaces flow forward from casts, stack objects and a kernel's arguments, through `getelementptr`s, phis and selects.
-//! Every pointer starts as "not known yet" and only ever becomes less precise, so a loop keeps the space that enters it.
-//! The pointers that lead to an access then change type in place, and any other user of one gets a cast.
+//! Every pointer starts as "not known yet" and only ever becomes less precise, so a loop keeps the space that enters
+//! it. The pointers that lead to an access then change type in place, and any other user of one gets a cast.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
@@ -26,9 +26,10 @@ use crate::pipeline::{Context, Pass, Rule};
 pub const INFER_ADDRESS_SPACES: Pass = Pass {
     id: "infer-address-spaces",
     title: "Infer address spaces",
-    explanation: "A generic pointer may lead to any memory, so each access through one costs a check at run time, if the \
-        device can do it at all. This pass follows pointers from where their memory is known (a cast, a stack object, a \
-        kernel's argument) through address arithmetic, phis and selects, and makes each access name its memory.",
+    explanation: "A generic pointer may lead to any memory, so each access through one costs a check at run time, if \
+        the device can do it at all. This pass follows pointers from where their memory is known (a cast, a stack \
+        object, a kernel's argument) through address arithmetic, phis and selects, and makes each access name its \
+        memory.",
     rules: &[&[SPECIFIC_SPACE, PRIVATE_ATOMIC]],
     function: Some(run),
     ..Pass::OPTIONAL

@@ -15,8 +15,8 @@ use crate::pipeline::{Context, Pass, Rule};
 pub const ALLOCA_HOISTING: Pass = Pass {
     id: "alloca-hoisting",
     title: "Hoist stack objects",
-    explanation: "Only an alloca in the entry block gets a fixed place in the frame; any other needs a stack that grows at \
-        run time. This pass moves each one of a constant size to the entry block.",
+    explanation: "Only an alloca in the entry block gets a fixed place in the frame; any other needs a stack that \
+        grows at run time. This pass moves each one of a constant size to the entry block.",
     rules: &[&[HOIST_ALLOCA]],
     function: Some(run),
     ..Pass::REQUIRED

@@ -17,9 +17,9 @@ use crate::pipeline::{Context, Pass, Rule};
 pub const EXPAND_ARITHMETIC: Pass = Pass {
     id: "expand-arithmetic",
     title: "Expand wide arithmetic",
-    explanation: "Some operations have neither an instruction nor a library function. A division that is too wide becomes \
-        long division in a loop, frem becomes a loop that is exact for any two floats, and a conversion between a float \
-        and a very wide integer is done on the float's bits.",
+    explanation: "Some operations have neither an instruction nor a library function. A division that is too wide \
+        becomes long division in a loop, frem becomes a loop that is exact for any two floats, and a conversion \
+        between a float and a very wide integer is done on the float's bits.",
     rules: &[&[LONG_DIVISION, EXACT_REMAINDER, WIDE_CONVERSION]],
     function: Some(run),
     ..Pass::REQUIRED

@@ -20,8 +20,9 @@ use crate::pipeline::{Context, Pass, Rule};
 pub const ATOMIC_EXPAND: Pass = Pass {
     id: "atomic-expand",
     title: "Expand atomics",
-    explanation: "A machine has atomic instructions for only some operations and widths. The others become a loop that \
-        computes the new value and tries to install it with compare-and-exchange, until no other thread got in between.",
+    explanation: "A machine has atomic instructions for only some operations and widths. The others become a loop \
+        that computes the new value and tries to install it with compare-and-exchange, until no other thread got in \
+        between.",
     rules: &[&[EXCHANGE_LOOP, EQUIVALENT_UPDATE, PRIVATE_ATOMIC]],
     function: Some(run),
     ..Pass::REQUIRED

@@ -25,9 +25,9 @@ use crate::pipeline::{Context, Pass, Rule};
 pub const SEPARATE_CONST_OFFSET: Pass = Pass {
     id: "separate-const-offset-from-gep",
     title: "Separate constant offsets",
-    explanation: "A load or store can add a constant to its address for free. This pass finds the constant part of each \
-        address, so that neighbours such as a[i] and a[i + 1] share one base. It looks under a sign or zero extension \
-        only where nsw or nuw says that the narrow arithmetic does not wrap.",
+    explanation: "A load or store can add a constant to its address for free. This pass finds the constant part of \
+        each address, so that neighbours such as a[i] and a[i + 1] share one base. It looks under a sign or zero \
+        extension only where nsw or nuw says that the narrow arithmetic does not wrap.",
     rules: &[&[SHARE_BASE, SPLIT_OFFSET]],
     function: Some(run),
     ..Pass::OPTIONAL
@@ -144,8 +144,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
 }
 
 fn is_free(edit: &Editor, cx: &Context, access: Inst, offset: i64) -> bool {
-    let Attributes { ty, space, .. } = edit.attributes(access);
-    cx.target.is_legal_address(Addressing { ty, space, offset })
+    cx.target.is_legal_address(Addressing { ty: edit.attributes(access).ty, offset })
 }
 
 /// Says whether the access now uses the basis.

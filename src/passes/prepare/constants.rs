@@ -81,7 +81,8 @@ fn holds_expression(pool: &ConstantPool, operand: Operand) -> bool {
     }
 }
 
-/// Computes each constant expression among an instruction's sources just before it is needed. Says whether there was one.
+/// Computes each constant expression among an instruction's sources just before it is needed. Says whether there was
+/// one.
 pub fn expand_expressions(edit: &mut Editor, inst: Inst) -> bool {
     let mut expanded = false;
     for index in 0..edit.sources(inst).len() {

@@ -20,9 +20,9 @@ use crate::pipeline::{Context, Pass, Rule};
 pub const LOWER_AGGR_COPIES: Pass = Pass {
     id: "lower-aggr-copies",
     title: "Lower block copies",
-    explanation: "Writes memcpy, memmove and memset as loads and stores, as wide as the alignment allows. A small one is \
-        unrolled. A large or variable one becomes a loop, unless the target has a library to call. A load of a large \
-        aggregate that is only stored again is treated as a memmove, because its two ranges may overlap.",
+    explanation: "Writes memcpy, memmove and memset as loads and stores, as wide as the alignment allows. A small one \
+        is unrolled. A large or variable one becomes a loop, unless the target has a library to call. A load of a \
+        large aggregate that is only stored again is treated as a memmove, because its two ranges may overlap.",
     rules: &[&[AGGREGATE_COPY, UNROLL_COPY, COPY_LOOP]],
     function: Some(run),
     ..Pass::REQUIRED

@@ -18,8 +18,8 @@ use crate::pipeline::{Context, Pass, Rule};
 pub const DCE: Pass = Pass {
     id: "dce",
     title: "Dead code elimination",
-    explanation: "Removes what the passes before it left unused: every instruction that has no effect and feeds nothing \
-        that has one, such as a loop counter that only counts itself.",
+    explanation: "Removes what the passes before it left unused: every instruction that has no effect and feeds \
+        nothing that has one, such as a loop counter that only counts itself.",
     rules: &[&[DEAD_CODE]],
     function: Some(run),
     ..Pass::OPTIONAL

@@ -24,8 +24,9 @@ use crate::pipeline::{Context, ModuleEditor, Pass, Plan, Rule};
 pub const INLINE_GENERIC_CALLS: Pass = Pass {
     id: "inline-generic-calls",
     title: "Inline calls with generic pointers",
-    explanation: "This target must know which memory each access reaches, and a function that takes a generic pointer does \
-        not say. So such functions are copied into their callers, where the pointer can be traced to its source.",
+    explanation: "This target must know which memory each access reaches, and a function that takes a generic pointer \
+        does not say. So such functions are copied into their callers, where the pointer can be traced to its \
+        source.",
     rules: &[&[INLINE]],
     module: Some(plan),
     function: Some(run),

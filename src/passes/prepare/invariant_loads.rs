@@ -18,9 +18,9 @@ use crate::pipeline::{Context, Pass, Rule};
 pub const MARK_INVARIANT_LOADS: Pass = Pass {
     id: "mark-invariant-loads",
     title: "Mark invariant loads",
-    explanation: "What a kernel reaches through a parameter that is both noalias and readonly (const and restrict in the \
-        source) cannot change while it runs. This pass marks the loads of such memory, so that they can use a read-only \
-        cache and move freely.",
+    explanation: "What a kernel reaches through a parameter that is both noalias and readonly (const and restrict in \
+        the source) cannot change while it runs. This pass marks the loads of such memory, so that they can use a \
+        read-only cache and move freely.",
     rules: &[&[INVARIANT_LOAD]],
     function: Some(run),
     ..Pass::OPTIONAL

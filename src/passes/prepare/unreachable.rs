@@ -15,8 +15,8 @@ use crate::pipeline::{Context, Pass, Rule};
 pub const UNREACHABLE_BLOCK_ELIM: Pass = Pass {
     id: "unreachableblockelim",
     title: "Remove unreachable blocks",
-    explanation: "Removes the blocks that no path from the entry reaches. Dominance means nothing in such code, where an \
-        instruction may even use its own result, so every later pass is simpler without it.",
+    explanation: "Removes the blocks that no path from the entry reaches. Dominance means nothing in such code, where \
+        an instruction may even use its own result, so every later pass is simpler without it.",
     rules: &[&[UNREACHABLE_BLOCK]],
     function: Some(run),
     ..Pass::REQUIRED

@@ -25,9 +25,9 @@ use crate::pipeline::{Context, ModuleEditor, Pass, Plan, Rule, Target};
 pub const EXPAND_VARIADICS: Pass = Pass {
     id: "expand-variadics",
     title: "Expand variadic calls",
-    explanation: "A GPU has no argument stack to walk. The caller of a variadic function writes the extra arguments to a \
-        buffer and passes its address, and va_arg steps a pointer through that buffer. It does nothing on a target with \
-        a variadic calling convention of its own.",
+    explanation: "A GPU has no argument stack to walk. The caller of a variadic function writes the extra arguments \
+        to a buffer and passes its address, and va_arg steps a pointer through that buffer. It does nothing on a \
+        target with a variadic calling convention of its own.",
     rules: &[&[VARIADIC_BUFFER]],
     module: Some(plan),
     function: Some(run),

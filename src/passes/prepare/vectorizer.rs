@@ -14,16 +14,16 @@ use crate::analysis::KnownBits;
 use crate::analysis::alias::{Aliases, Displacement, Footprint, address_of, base_and_offset, origin};
 use crate::diagnostic::Result;
 use crate::ir::{
-    Align, Attributes, Editor, Flags, Function, Header, IndexMap, Inst, Operand, Traits, Type, decline, explain, op,
+    Align, Attributes, Editor, Flags, Function, Header, IndexMap, Inst, Operand, Traits, decline, explain, op,
 };
 use crate::pipeline::{Context, Pass, Rule};
 
 pub const LOAD_STORE_VECTORIZER: Pass = Pass {
     id: "load-store-vectorizer",
     title: "Vectorize loads and stores",
-    explanation: "Memory moves an aligned 8 or 16 bytes as quickly as 4. This pass joins loads, or stores, of neighbouring \
-        addresses in one block into a single access to a vector, where the address is known to be aligned for it and no \
-        other access stands in the way.",
+    explanation: "Memory moves an aligned 8 or 16 bytes as quickly as 4. This pass joins loads, or stores, of \
+        neighbouring addresses in one block into a single access to a vector, where the address is known to be \
+        aligned for it and no other access stands in the way.",
     rules: &[&[JOIN_ACCESSES]],
     function: Some(run),
     ..Pass::OPTIONAL

@@ -18,7 +18,6 @@ pub struct BlockCopies {
 #[derive(Clone, Copy, Debug)]
 pub struct Addressing {
     pub ty: Type,
-    pub space: AddressSpace,
     pub offset: i64,
 }
 

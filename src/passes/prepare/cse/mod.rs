@@ -27,9 +27,9 @@ use crate::pipeline::{Context, Pass, Rule};
 pub const EARLY_CSE: Pass = Pass {
     id: "early-cse",
     title: "Common subexpressions",
-    explanation: "Walks down the dominator tree, folds what is constant or trivial, and reuses any value that a dominating \
-        instruction has already computed. A load takes the value that was last loaded from or stored to its address, \
-        if nothing on the one path between them may have overwritten it.",
+    explanation: "Walks down the dominator tree, folds what is constant or trivial, and reuses any value that a \
+        dominating instruction has already computed. A load takes the value that was last loaded from or stored to \
+        its address, if nothing on the one path between them may have overwritten it.",
     rules: &[SHARED_RULES],
     function: Some(|edit, cx| run(edit, cx, false)),
     ..Pass::OPTIONAL
@@ -38,9 +38,9 @@ pub const EARLY_CSE: Pass = Pass {
 pub const GVN: Pass = Pass {
     id: "gvn",
     title: "Global value numbering",
-    explanation: "Reuses any value that a dominating instruction has already computed, as early-cse does. It also merges \
-        phis that go through the same values, such as twin loop counters, and reuses a load across branches and loops \
-        when no path between the two may overwrite its address.",
+    explanation: "Reuses any value that a dominating instruction has already computed, as early-cse does. It also \
+        merges phis that go through the same values, such as twin loop counters, and reuses a load across branches \
+        and loops when no path between the two may overwrite its address.",
     rules: &[SHARED_RULES, &[CONGRUENT_PHI]],
     function: Some(|edit, cx| run(edit, cx, true)),
     ..Pass::OPTIONAL

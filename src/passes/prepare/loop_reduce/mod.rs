@@ -18,16 +18,16 @@ use super::emit::add_bytes;
 use crate::analysis::Dominators;
 use crate::analysis::alias::{address_index, address_of, base_and_offset};
 use crate::diagnostic::Result;
-use crate::ir::{Attributes, Block, Editor, Function, IndexMap, Inst, Operand, Type, decline, explain, op};
+use crate::ir::{Block, Editor, Function, IndexMap, Inst, Operand, Type, decline, explain, op};
 use crate::pipeline::target::Addressing;
 use crate::pipeline::{Context, Pass, Rule};
 
 pub const LOOP_REDUCE: Pass = Pass {
     id: "loop-reduce",
     title: "Loop strength reduction",
-    explanation: "An address such as a + 4 * i takes a multiplication and an addition on every trip of a loop. This pass \
-        keeps it in a pointer that each trip steps on, which takes one addition, or none where a load or store can step \
-        its own address. A counter that is then only compared is replaced by comparing the pointer.",
+    explanation: "An address such as a + 4 * i takes a multiplication and an addition on every trip of a loop. This \
+        pass keeps it in a pointer that each trip steps on, which takes one addition, or none where a load or store \
+        can step its own address. A counter that is then only compared is replaced by comparing the pointer.",
     rules: &[&[RUNNING_POINTER, REPLACE_COUNTER, COUNT_DOWN]],
     function: Some(run),
     ..Pass::OPTIONAL
@@ -158,10 +158,7 @@ impl Reducer<'_> {
 
     /// The last access of a trip can step the pointer by itself, if the pointer is that access's very address.
     fn post_increment(&self, function: &Function, candidate: &Candidate) -> Option<(Inst, i64)> {
-        let at = |access, offset| {
-            let Attributes { ty, space, .. } = function.attributes(access);
-            Addressing { ty, space, offset }
-        };
+        let at = |access, offset| Addressing { ty: function.attributes(access).ty, offset };
         let (last, bias) = candidate.last.filter(|_| candidate.step.factor.is_none())?;
         let stay_free = candidate
             .accesses

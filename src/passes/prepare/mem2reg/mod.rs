@@ -22,9 +22,9 @@ use crate::pipeline::{Context, Pass, Rule};
 pub const MEM2REG: Pass = Pass {
     id: "mem2reg",
     title: "Promote stack slots",
-    explanation: "A front end gives every local variable a stack slot. This pass turns each slot whose address goes nowhere \
-        else into SSA values, with a phi where two different values meet. A struct or array is first split by field, \
-        if every access to it is at a constant offset.",
+    explanation: "A front end gives every local variable a stack slot. This pass turns each slot whose address goes \
+        nowhere else into SSA values, with a phi where two different values meet. A struct or array is first split by \
+        field, if every access to it is at a constant offset.",
     rules: &[&[SPLIT_SLOT, PROMOTE_SLOT]],
     function: Some(run),
     ..Pass::OPTIONAL

@@ -1,5 +1,5 @@
-//! SSA construction, after Cytron and others: a slot gets phis on the iterated dominance frontier of its stores, and one
-//! walk down the dominator tree gives each load the value that reaches it.
+//! SSA construction, after Cytron and others: a slot gets phis on the iterated dominance frontier of its stores, and
+//! one walk down the dominator tree gives each load the value that reaches it.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;

@@ -146,12 +146,15 @@ fn fill_gaps(header: &Header, fields: &mut Vec<Field>, declared: &[Field], block
         let gap_end = fields.get(index).map_or(block.end, |next| next.start.min(block.end));
         if offset < gap_end {
             let next_declared = declared.iter().find(|field| field.start >= offset);
-            let fitting = next_declared
-                .filter(|field| field.start == offset && field.end <= gap_end && field.ty.element_bits() != 1);
+            let fitting = next_declared.filter(|field| field.start == offset && field.end <= gap_end);
             let padding_end =
                 next_declared.filter(|field| field.start > offset).map_or(gap_end, |field| field.start.min(gap_end));
             let size = Align::natural(8).at_offset(offset).bytes().min(1 << (padding_end - offset).ilog2());
             fields.insert(index, fitting.copied().unwrap_or(Field::new(header, offset, bytes_as_int(size))));
+        }
+        // A copy also carries the bits that an `i1` leaves unused in its byte.
+        if !fields[index].ty.bits().is_multiple_of(8) {
+            fields[index].ty = bytes_as_int(fields[index].end - fields[index].start);
         }
         let field = fields[index];
         let is_cut = field.start < block.start || field.end > block.end;

@@ -94,7 +94,10 @@ fn recognise_built_ins(module: &ModuleEditor) -> SecondaryMap<GlobalId, Treatmen
 
 /// The functions that `!nvvm.annotations` or `!opencl.kernels` call kernels.
 fn annotated_kernels(header: &Header) -> impl Iterator<Item = GlobalId> + '_ {
-    let says_kernel = |pair: &[Metadata]| matches!(pair, [Metadata::String(key), Metadata::Constant(value)] if &**key == "kernel" && !value.is_zero());
+    let says_kernel = |pair: &[Metadata]| match pair {
+        [Metadata::String(key), Metadata::Constant(value)] => &**key == "kernel" && !value.is_zero(),
+        _ => false,
+    };
     header.named_metadata.iter().flat_map(move |(list, nodes)| {
         nodes.iter().filter_map(move |&node| match header.metadata[node].split_first()? {
             (Metadata::Constant(Operand::Global(_, function, _)), rest) => {

@@ -7,7 +7,7 @@ use super::{CAST_TO_GENERIC, RENUMBER};
 use crate::ir::{
     AddressSpace, AddressSpaces, Compound, Constant, ConstantPool, Convention, GlobalId, GlobalKind, Header, Memory,
 };
-use crate::ir::{Operand, Parameter, ParameterFlags, Prototype, Signature, Type, TypeTable, op};
+use crate::ir::{Operand, Parameter, ParameterFlags, Prototype, Signature, Type, op};
 use crate::pipeline::ModuleEditor;
 
 const AMDGPU: AddressSpaces = AddressSpaces(&[
@@ -64,8 +64,8 @@ fn numbering_of_kernels(header: &Header) -> Option<AddressSpaces> {
     numberings.next().filter(|&first| numberings.all(|other| other == first))
 }
 
-/// A module without a triple goes by its kernel markers, or else counts as the target's own. Where space 0 is private, a
-/// variable there, or without a triple a kernel's pointer into it, shows that it is meant as flat.
+/// A module without a triple goes by its kernel markers, or else counts as the target's own. Where space 0 is private,
+/// a variable there, or without a triple a kernel's pointer into it, shows that it is meant as flat.
 fn source_numbering(header: &Header, target: AddressSpaces) -> AddressSpaces {
     let has_triple = !header.triple.is_empty() && !header.triple.starts_with("unknown");
     let listed = NUMBERINGS.iter().find(|row| header.triple.starts_with(row.0));
@@ -177,7 +177,7 @@ impl Renumbering {
 
     /// Two unnamed structs may become one, so the table is built afresh.
     fn renumber_types(&mut self, header: &mut Header) {
-        let old_types = std::mem::replace(&mut header.types, TypeTable::default());
+        let old_types = std::mem::take(&mut header.types);
         header.set_layout(header.layout().clone());
         for (_, compound) in old_types.iter() {
             let mut compound = compound.clone();
