@@ -24,7 +24,7 @@ use crate::interpret::Semantics;
 use crate::ir::{AddressSpaces, Function, Header, Inst, InstructionSet, Module};
 use crate::passes::machine::late;
 use crate::passes::{generic, machine as shared, prepare, regalloc};
-use crate::pipeline::{Family, Listing, Pass, Pipeline, Target, Variant};
+use crate::pipeline::{Constraint, Family, Listing, Pass, Pipeline, Target, Variant};
 
 pub static FAMILY: Family = Family {
     architectures: &["hexagon"],
@@ -37,6 +37,16 @@ pub static FAMILY: Family = Family {
 };
 
 const HVX_HELP: &str = "Stairwell compiles for the scalar core; build without `-mhvx`";
+
+static CONSTRAINTS: &[Constraint] = &[
+    Constraint { first: "hexagon-vector-combiner", then: "legalizer", reason: "The legalizer takes vectors of booleans apart." },
+    Constraint { first: "hexagon-reassociate", then: "instruction-select", reason: "Compound instructions fix the grouping." },
+    Constraint { first: "hexagon-split-double", then: "hexagon-simplify", reason: "Splitting uncovers constant halves." },
+    Constraint { first: "early-machinelicm", then: "hwloops", reason: "A loop's bound must be computed before the loop." },
+    Constraint { first: "hwloops", then: "phi-node-elimination", reason: "It finds a loop's counter by its phi." },
+    Constraint { first: "stack-slot-coloring", then: "prologepilog", reason: "Spill slots can merge only until they have a place." },
+    Constraint { first: "postrapseudos", then: "hexagon-packetizer", reason: "Only real instructions have slots." },
+];
 
 pub struct Hexagon {
     triple: String,
@@ -120,7 +130,7 @@ impl Target for Hexagon {
             passes::relaxation::PASS,
             passes::packetizer::PASS,
         ]);
-        Pipeline { passes: rows, constraints: shared::CONSTRAINTS.iter().collect(), absent: &[] }
+        Pipeline { passes: rows, constraints: prepare::CONSTRAINTS.iter().chain(shared::CONSTRAINTS).chain(CONSTRAINTS).collect(), absent: &[] }
     }
 
     fn semantics(&self) -> &dyn Semantics {

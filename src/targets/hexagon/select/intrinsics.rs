@@ -8,7 +8,7 @@ use super::super::properties::{self, Unit};
 use super::super::registers::{FP, UGP, UPCYCLE};
 use super::build::*;
 use super::calls::{call_library, emit_load};
-use crate::ir::{Editor, Function, Inst, Opcode, Operand, Operands, Type, op};
+use crate::ir::{Editor, Function, Inst, Opcode, OpcodeInfo, Operand, Operands, Type, op};
 use crate::pipeline::{Context, Rule};
 
 const LAUNCH_QUERIES: &[Opcode] =
@@ -118,7 +118,9 @@ fn field_range(opcode: Opcode, name: &str) -> std::ops::Range<i64> {
 /// `llvm.hexagon.A2.add` is the row `A2_add`.
 pub fn intrinsic_row(name: &str) -> Option<Opcode> {
     let name = name.trim_start_matches("llvm.").strip_prefix("hexagon.")?.replace('.', "_");
-    ROWS.iter().position(|row| row.name == name).map(|index| Opcode(Opcode::FIRST_TARGET + index as u16))
+    // Our predicates are true or false, so only a `mux`, which reads one bit, can take any word for one.
+    let reads_eight_bits = |row: &OpcodeInfo| row.name == "C2_tfrrp" || row.shape[1..].contains('p') && !row.name.starts_with("C2_mux");
+    ROWS.iter().position(|row| row.name == name && !reads_eight_bits(row)).map(|index| Opcode(Opcode::FIRST_TARGET + index as u16))
 }
 
 /// Intrinsics hold predicates in words.
