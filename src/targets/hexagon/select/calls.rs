@@ -49,18 +49,6 @@ pub const RULES: &[Rule] = &[
 const FIRST_ARGUMENT: Register = registers::word(0);
 /// A struct that takes more accesses than this is copied by `memcpy`.
 const INLINE_COPY_LIMIT: u64 = 16;
-/// The slot in which a function keeps the address of its caller's buffer for the result.
-const BUFFER_SLOT: &str = "result-buffer-slot";
-
-/// A slot that several rules share, whichever of them runs first.
-pub fn shared_slot(edit: &mut Editor, name: &str, size: u64) -> crate::ir::Slot {
-    let known = edit.fact(name).and_then(|number| edit.slots().keys().nth(usize::try_from(number).ok()?));
-    known.unwrap_or_else(|| {
-        let slot = edit.new_slot(SlotData::new(SlotKind::Local, size, Align::natural(size.min(STACK_ALIGN))));
-        edit.set_fact(name, slot.as_u32().into());
-        slot
-    })
-}
 
 fn access(bytes: u64) -> Attributes {
     Attributes::access(Type::int(8 * bytes as u32), 0, Align::natural(bytes))
@@ -209,10 +197,8 @@ fn receive_arguments(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> 
     let values = Operands::from_slice(edit.defs(inst));
     edit.remove(inst);
     take_from_registers(edit, &assignment.arguments, &values);
-    if edit.fact(BUFFER_SLOT).is_some() {
-        let (slot, buffer) =
-            (shared_slot(edit, BUFFER_SLOT, 4), edit.build(op::COPY, Type::I32, &[FIRST_ARGUMENT.into()]));
-        emit_store(edit, 4, Operand::Slot(slot, 0), 0, buffer);
+    if let Some(&buffer) = values.get(assignment.arguments.len()) {
+        edit.emit(op::COPY, &[buffer], &[FIRST_ARGUMENT.into()]);
     }
     variadic::save_registers(edit, &assignment);
     for (place, &value) in assignment.arguments.iter().zip(&values) {
@@ -250,11 +236,8 @@ fn receive_from_stack(edit: &mut Editor, place: &Place, value: Operand, offset: 
 
 fn lower_return(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
     let assignment = Assignment::of(cx, &cx.header.prototype(edit).signature);
-    let buffer = assignment.buffer.map_or(word(0), |_| {
-        let slot = shared_slot(edit, BUFFER_SLOT, 4);
-        emit_load(edit, 4, Operand::Slot(slot, 0), 0)
-    });
     let values = Operands::from_slice(edit.sources(inst));
+    let buffer = values.get(assignment.results.len()).copied().unwrap_or(word(0));
     let mut sources = hand_over(edit, &assignment.results, &values, buffer, true);
     sources.insert(0, LR.into());
     edit.rewrite(inst, PS_jmpret, &sources);

@@ -8,7 +8,7 @@ use super::{calls, stack};
 use crate::ir::{Attributes, Editor, Function, Inst, Opcode, Operand, Operands, Predicate, RmwOp, Type, explain, op};
 use crate::pipeline::{Context, Rule};
 
-pub const RULES: &[Rule] = &[THREAD_LOCAL, OVER_ALIGNED, ATOMIC_LOOP, DUPLICATE_RETURN];
+pub const RULES: &[Rule] = &[THREAD_LOCAL, OVER_ALIGNED, ATOMIC_LOOP, DUPLICATE_RETURN, RESULT_BUFFER];
 
 const THREAD_LOCAL: Rule =
     Rule::essential("thread-local-address", "A thread's variables lie at offsets from its `ugp` register.");
@@ -22,6 +22,8 @@ const ATOMIC_LOOP: Rule = Rule::essential(
 );
 const DUPLICATE_RETURN: Rule =
     Rule::named("return-after-call", "The block gets a return of its own, so that its call can become a jump.");
+
+const RESULT_BUFFER: Rule = Rule::essential("result-buffer", "The result is too large for r0 and r1, so the caller passes the address of a buffer for it.");
 
 pub fn run(edit: &mut Editor, cx: &Context) {
     let aligns: Vec<_> = edit.slots().values().map(|slot| slot.align).collect();
@@ -52,9 +54,24 @@ pub fn run(edit: &mut Editor, cx: &Context) {
         };
         explain!(edit, rule.id, "{}", rule.explanation);
     }
+    pass_result_buffer(edit, cx);
     if outgoing > 0 {
         edit.set_fact(facts::OUTGOING, outgoing.min(1 << 40).next_multiple_of(STACK_ALIGN) as i64);
     }
+}
+
+/// The buffer's address becomes a last parameter, and a last operand of each return.
+fn pass_result_buffer(edit: &mut Editor, cx: &Context) -> Option<()> {
+    Assignment::of(cx, &cx.header.prototype(edit).signature).buffer?;
+    let arguments = edit.first(edit.entry()).filter(|&first| edit.opcode(first) == op::ARGUMENTS)?;
+    let (mut parameters, buffer) = (Operands::from_slice(edit.defs(arguments)), edit.new_value(Type::I32).into());
+    parameters.push(buffer);
+    edit.derive_from(arguments).rewrite_whole(arguments, op::ARGUMENTS, &parameters, &[]);
+    for ret in edit.find_all(op::RET) {
+        edit.push_sources(ret, &[buffer]);
+    }
+    explain!(edit, RESULT_BUFFER.id, "{}", RESULT_BUFFER.explanation);
+    Some(())
 }
 
 fn reach_thread_locals(edit: &mut Editor, cx: &Context, inst: Inst) {

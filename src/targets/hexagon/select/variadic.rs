@@ -9,8 +9,8 @@ use super::super::abi::{ARGUMENT_WORDS, Assignment};
 use super::super::instructions::*;
 use super::super::registers;
 use super::build::*;
-use super::calls::{emit_load, emit_store, fixed_slot, shared_slot};
-use crate::ir::{Editor, Inst, Operand, Operands, Predicate, Type, op};
+use super::calls::{emit_load, emit_store, fixed_slot};
+use crate::ir::{Align, Editor, Inst, Operand, Operands, Predicate, Slot, SlotData, SlotKind, Type, op};
 use crate::pipeline::{Context, Rule};
 
 pub const RULES: &[Rule] = &[
@@ -41,12 +41,21 @@ fn is_musl(cx: &Context) -> bool {
     cx.subtarget::<Hexagon>().is_musl()
 }
 
+/// Whichever `va_start` is selected first makes it.
+fn save_slot(edit: &mut Editor) -> Slot {
+    edit.fact(SAVE_SLOT).map(|number| Slot::from_u32(number as u32)).filter(|&slot| edit.slots().is_valid(slot)).unwrap_or_else(|| {
+        let slot = edit.new_slot(SlotData::new(SlotKind::Local, SAVE_BYTES, Align::natural(8)));
+        edit.set_fact(SAVE_SLOT, slot.as_u32().into());
+        slot
+    })
+}
+
 /// Saves the unnamed argument registers, if a `va_start` has asked for them.
 pub fn save_registers(edit: &mut Editor, assignment: &Assignment) {
     if edit.fact(SAVE_SLOT).is_none() {
         return;
     }
-    let slot = Operand::Slot(shared_slot(edit, SAVE_SLOT, SAVE_BYTES), 0);
+    let slot = Operand::Slot(save_slot(edit), 0);
     let mut number = assignment.next_word;
     while number < ARGUMENT_WORDS {
         let register = if number % 2 == 1 { registers::word(number) } else { registers::pair(number / 2) };
@@ -61,7 +70,7 @@ fn start(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
     let assignment = Assignment::of(cx, &cx.header.prototype(edit).signature);
     let mut pointers = Vec::new();
     if is_musl(cx) {
-        let saved = Operand::Slot(shared_slot(edit, SAVE_SLOT, SAVE_BYTES), 0);
+        let saved = Operand::Slot(save_slot(edit), 0);
         pointers.extend([[saved, imm(4 * assignment.next_word)], [saved, imm(SAVE_BYTES as i64)]]);
     }
     pointers.push([fixed_slot(edit, assignment.stack_size.next_multiple_of(4), 0), imm(0)]);
