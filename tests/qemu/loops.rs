@@ -42,7 +42,8 @@ impl Loop {
     }
 
     fn holds(&self, value: i32, bound: i32) -> bool {
-        let order = if self.predicate.starts_with('u') { (value as u32).cmp(&(bound as u32)) } else { value.cmp(&bound) };
+        let order =
+            if self.predicate.starts_with('u') { (value as u32).cmp(&(bound as u32)) } else { value.cmp(&bound) };
         match &self.predicate[1..] {
             "lt" => order.is_lt(),
             "le" => order.is_le(),
@@ -74,7 +75,8 @@ impl Loop {
 
     fn body(&self) -> String {
         let Loop { predicate, step, flag, .. } = self;
-        let [start, bound] = [(self.start, "%start"), (self.bound, "%bound")].map(|(known, name)| known.map_or(name.into(), |number| number.to_string()));
+        let [start, bound] = [(self.start, "%start"), (self.bound, "%bound")]
+            .map(|(known, name)| known.map_or(name.into(), |number| number.to_string()));
         let tested = if self.tests_after_step { "%next" } else { "%i" };
         let guard = if self.has_guard { "br i1 %enters, label %head, label %exit" } else { "br label %head" };
         let second = if self.has_second_exit { "br i1 %enough, label %exit, label %latch" } else { "br label %latch" };
@@ -106,7 +108,8 @@ fn hardware_loops_count_right() {
     let (mut table, mut expected) = (Table::default(), Vec::new());
     for one in (0..700).map(Loop::numbered) {
         table.define(one.body(), &one.body());
-        let choices = |known: Option<i32>| EDGES.into_iter().filter(move |&edge| known.is_none_or(|known| known == edge));
+        let choices =
+            |known: Option<i32>| EDGES.into_iter().filter(move |&edge| known.is_none_or(|known| known == edge));
         for (start, bound) in choices(one.start).flat_map(|start| choices(one.bound).map(move |bound| (start, bound))) {
             if let Some(trips) = one.trips(start, bound) {
                 table.call([start as u64, bound as u64, 0]);

@@ -36,7 +36,8 @@ impl Table {
     /// `body` computes `%r` from `%a`, `%b` and `%c`.
     fn define(&mut self, name: String, body: &str) {
         let number = self.names.len();
-        writeln!(self.definitions, "define i64 @f{number}(i64 %a, i64 %b, i64 %c) {{\nentry:\n{body}\nret i64 %r\n}}").unwrap();
+        writeln!(self.definitions, "define i64 @f{number}(i64 %a, i64 %b, i64 %c) {{\nentry:\n{body}\nret i64 %r\n}}")
+            .unwrap();
         self.names.push(name);
     }
 
@@ -55,7 +56,9 @@ impl Table {
 
     /// The module, with `@fill`, which stores the result of each call.
     fn text(&self) -> String {
-        let row = |(function, [a, b, c]): &(usize, [u64; 3])| format!("%call {{ i64 {a}, i64 {b}, i64 {c}, ptr @f{function} }}");
+        let row = |(function, [a, b, c]): &(usize, [u64; 3])| {
+            format!("%call {{ i64 {a}, i64 {b}, i64 {c}, ptr @f{function} }}")
+        };
         let (rows, count) = (self.calls.iter().map(row).collect::<Vec<_>>().join(",\n"), self.calls.len());
         format!(
             "%call = type {{ i64, i64, i64, ptr }}
@@ -88,11 +91,17 @@ impl Table {
     /// What the interpreter makes of the input, or of the step that `flags` name.
     fn interpret(&self, test: &str, flags: &str) -> Vec<u64> {
         let buffer = serde_json::json!({"type": "u64", "buffer": vec!["0"; self.calls.len()]});
-        let launch = serde_json::json!({"entry": "fill", "groups": [1, 1, 1], "group_size": [1, 1, 1], "args": [buffer]});
+        let launch =
+            serde_json::json!({"entry": "fill", "groups": [1, 1, 1], "group_size": [1, 1, 1], "args": [buffer]});
         let (input, launch) = (save(test, "ll", &self.text()), save(test, "json", &launch.to_string()));
         let output = execute(STAIRWELL, &format!("run --mtriple=hexagon {flags}"), &["--launch", &launch, &input]);
         let result: serde_json::Value = serde_json::from_slice(&output).unwrap();
-        result["args"][0]["buffer"].as_array().unwrap().iter().map(|number| number.as_str().unwrap().parse().unwrap()).collect()
+        result["args"][0]["buffer"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|number| number.as_str().unwrap().parse().unwrap())
+            .collect()
     }
 
     /// Compiles, links and runs the table, and returns its assembly. Without the tools it only compiles.
@@ -111,7 +120,8 @@ impl Table {
         let input = save(test, "ll", &(self.text() + &start));
         let assembly = execute(STAIRWELL, &format!("--mtriple=hexagon --verify-machineinstrs {flags} -o -"), &[&input]);
         let assembly = String::from_utf8(assembly).unwrap();
-        let tools = ["llvm-mc", "ld.lld", "qemu-hexagon"].map(|name| format!("{}/target/tools/{name}", env!("CARGO_MANIFEST_DIR")));
+        let tools = ["llvm-mc", "ld.lld", "qemu-hexagon"]
+            .map(|name| format!("{}/target/tools/{name}", env!("CARGO_MANIFEST_DIR")));
         if !tools.iter().all(|tool| Path::new(tool).exists()) {
             assert!(std::env::var("CI").is_err(), "a tool is missing; `node scripts/tools.js` installs it");
             eprintln!("SKIPPED: running {test}, because a tool is missing");
@@ -134,7 +144,8 @@ impl Table {
             let (function, arguments) = self.calls[index];
             format!("\n{} of {arguments:#x?} is {:#x}, not {:#x}", self.names[function], actual[index], expected[index])
         };
-        let report: String = wrong.iter().take(20).map(|index| describe(index).replace("\n    ", " ").replace(",\n]", " ]")).collect();
+        let report: String =
+            wrong.iter().take(20).map(|index| describe(index).replace("\n    ", " ").replace(",\n]", " ]")).collect();
         assert!(wrong.is_empty(), "{who}:{report}");
     }
 }
@@ -149,6 +160,11 @@ fn save(test: &str, extension: &str, text: &str) -> String {
 
 fn execute(program: &str, flags: &str, files: &[&str]) -> Vec<u8> {
     let output = Command::new(program).args(flags.split_whitespace()).args(files).output().unwrap();
-    assert!(output.status.success(), "{program} {flags} {files:?}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{program} {flags} {files:?}: {}\n{}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
     output.stdout
 }

@@ -40,7 +40,9 @@ fn by_a_constant() {
     // Without the combiner, even a shift by 0 reaches the pass.
     let flags = "--hsdr-split-all --disable-pass=combiner,postlegalizer-combiner";
     let split = table.expect("constant-shifts", flags, &expected);
-    assert!(!["asl(", "asr(", "lsr("].iter().any(|shift| split.split(shift).skip(1).any(|rest| rest[..4].contains(':'))));
+    assert!(
+        !["asl(", "asr(", "lsr("].iter().any(|shift| split.split(shift).skip(1).any(|rest| rest[..4].contains(':')))
+    );
     table.expect("constant-shifts", &format!("{flags} --disable-pass=hexagon-simplify"), &expected);
     table.compare("the interpreter", &table.interpret("constant-shifts", flags), &expected);
 }

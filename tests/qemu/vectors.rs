@@ -28,9 +28,12 @@ const PREDICATES: [&str; 10] = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "
 fn short_vectors() {
     let mut table = Table::default();
     for (lanes, width) in [(4, 8), (2, 16), (8, 8), (4, 16), (2, 32), (16, 8), (8, 16), (4, 32)] {
-        let fill = |text: &str| text.replace('V', "<L x E>").replace('E', &format!("i{width}")).replace('L', &lanes.to_string());
+        let fill = |text: &str| {
+            text.replace('V', "<L x E>").replace('E', &format!("i{width}")).replace('L', &lanes.to_string())
+        };
         let mut operations: Vec<String> = OPERATIONS.iter().map(|&text| text.into()).collect();
-        operations.extend(PREDICATES.map(|predicate| format!("%p = icmp {predicate} V %x, %y\n%z = sext <L x i1> %p to V")));
+        operations
+            .extend(PREDICATES.map(|predicate| format!("%p = icmp {predicate} V %x, %y\n%z = sext <L x i1> %p to V")));
         for name in INTRINSICS {
             table.definitions += &fill(&format!("declare V @llvm.{name}.vLE(V, V)\n"));
             operations.push(format!("%z = call V @llvm.{name}.vLE(V %x, V %y)"));
@@ -41,7 +44,9 @@ fn short_vectors() {
             let wide = format!("<L x i{}>", 2 * width);
             let product = format!("%m = mul {wide} %u, %w\n%h = lshr {wide} %m, splat (i{} {width})", 2 * width);
             for extend in ["sext", "zext"] {
-                operations.push(format!("%u = {extend} V %x to {wide}\n%w = {extend} V %y to {wide}\n{product}\n%z = trunc {wide} %h to V"));
+                operations.push(format!(
+                    "%u = {extend} V %x to {wide}\n%w = {extend} V %y to {wide}\n{product}\n%z = trunc {wide} %h to V"
+                ));
             }
         }
         let (inputs, output) = surroundings(lanes * width);
@@ -70,7 +75,9 @@ fn surroundings(bits: u32) -> (String, &'static str) {
     let output = match bits {
         32 => "%z0 = bitcast V %z to i32\n%r = zext i32 %z0 to i64",
         64 => "%r = bitcast V %z to i64",
-        _ => "%z0 = bitcast V %z to <2 x i64>\n%z1 = extractelement <2 x i64> %z0, i32 0\n%z2 = extractelement <2 x i64> %z0, i32 1\n%z3 = mul i64 %z2, 3\n%r = add i64 %z1, %z3",
+        _ => {
+            "%z0 = bitcast V %z to <2 x i64>\n%z1 = extractelement <2 x i64> %z0, i32 0\n%z2 = extractelement <2 x i64> %z0, i32 1\n%z3 = mul i64 %z2, 3\n%r = add i64 %z1, %z3"
+        }
     };
     (input("x", "%a") + &input("y", "%b"), output)
 }

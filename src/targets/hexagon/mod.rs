@@ -39,12 +39,32 @@ pub static FAMILY: Family = Family {
 const HVX_HELP: &str = "Stairwell compiles for the scalar core; build without `-mhvx`";
 
 static CONSTRAINTS: &[Constraint] = &[
-    Constraint { first: "hexagon-vector-combiner", then: "legalizer", reason: "The legalizer takes vectors of booleans apart." },
-    Constraint { first: "hexagon-reassociate", then: "instruction-select", reason: "Compound instructions fix the grouping." },
-    Constraint { first: "hexagon-split-double", then: "hexagon-simplify", reason: "Splitting uncovers constant halves." },
-    Constraint { first: "early-machinelicm", then: "hwloops", reason: "A loop's bound must be computed before the loop." },
+    Constraint {
+        first: "hexagon-vector-combiner",
+        then: "legalizer",
+        reason: "The legalizer takes vectors of booleans apart.",
+    },
+    Constraint {
+        first: "hexagon-reassociate",
+        then: "instruction-select",
+        reason: "Compound instructions fix the grouping.",
+    },
+    Constraint {
+        first: "hexagon-split-double",
+        then: "hexagon-simplify",
+        reason: "Splitting uncovers constant halves.",
+    },
+    Constraint {
+        first: "early-machinelicm",
+        then: "hwloops",
+        reason: "A loop's bound must be computed before the loop.",
+    },
     Constraint { first: "hwloops", then: "phi-node-elimination", reason: "It finds a loop's counter by its phi." },
-    Constraint { first: "stack-slot-coloring", then: "prologepilog", reason: "Spill slots can merge only until they have a place." },
+    Constraint {
+        first: "stack-slot-coloring",
+        then: "prologepilog",
+        reason: "Spill slots can merge only until they have a place.",
+    },
     Constraint { first: "postrapseudos", then: "hexagon-packetizer", reason: "Only real instructions have slots." },
 ];
 
@@ -130,7 +150,11 @@ impl Target for Hexagon {
             passes::relaxation::PASS,
             passes::packetizer::PASS,
         ]);
-        Pipeline { passes: rows, constraints: prepare::CONSTRAINTS.iter().chain(shared::CONSTRAINTS).chain(CONSTRAINTS).collect(), absent: &[] }
+        Pipeline {
+            passes: rows,
+            constraints: prepare::CONSTRAINTS.iter().chain(shared::CONSTRAINTS).chain(CONSTRAINTS).collect(),
+            absent: &[],
+        }
     }
 
     fn semantics(&self) -> &dyn Semantics {

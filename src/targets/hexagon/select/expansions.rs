@@ -23,7 +23,10 @@ const ATOMIC_LOOP: Rule = Rule::essential(
 const DUPLICATE_RETURN: Rule =
     Rule::named("return-after-call", "The block gets a return of its own, so that its call can become a jump.");
 
-const RESULT_BUFFER: Rule = Rule::essential("result-buffer", "The result is too large for r0 and r1, so the caller passes the address of a buffer for it.");
+const RESULT_BUFFER: Rule = Rule::essential(
+    "result-buffer",
+    "The result is too large for r0 and r1, so the caller passes the address of a buffer for it.",
+);
 
 pub fn run(edit: &mut Editor, cx: &Context) {
     let aligns: Vec<_> = edit.slots().values().map(|slot| slot.align).collect();

@@ -119,8 +119,11 @@ fn field_range(opcode: Opcode, name: &str) -> std::ops::Range<i64> {
 pub fn intrinsic_row(name: &str) -> Option<Opcode> {
     let name = name.trim_start_matches("llvm.").strip_prefix("hexagon.")?.replace('.', "_");
     // Our predicates are true or false, so only a `mux`, which reads one bit, can take any word for one.
-    let reads_eight_bits = |row: &OpcodeInfo| row.name == "C2_tfrrp" || row.shape[1..].contains('p') && !row.name.starts_with("C2_mux");
-    ROWS.iter().position(|row| row.name == name && !reads_eight_bits(row)).map(|index| Opcode(Opcode::FIRST_TARGET + index as u16))
+    let reads_eight_bits =
+        |row: &OpcodeInfo| row.name == "C2_tfrrp" || row.shape[1..].contains('p') && !row.name.starts_with("C2_mux");
+    ROWS.iter()
+        .position(|row| row.name == name && !reads_eight_bits(row))
+        .map(|index| Opcode(Opcode::FIRST_TARGET + index as u16))
 }
 
 /// Intrinsics hold predicates in words.

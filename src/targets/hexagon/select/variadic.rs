@@ -43,11 +43,14 @@ fn is_musl(cx: &Context) -> bool {
 
 /// Whichever `va_start` is selected first makes it.
 fn save_slot(edit: &mut Editor) -> Slot {
-    edit.fact(SAVE_SLOT).map(|number| Slot::from_u32(number as u32)).filter(|&slot| edit.slots().is_valid(slot)).unwrap_or_else(|| {
-        let slot = edit.new_slot(SlotData::new(SlotKind::Local, SAVE_BYTES, Align::natural(8)));
-        edit.set_fact(SAVE_SLOT, slot.as_u32().into());
-        slot
-    })
+    edit.fact(SAVE_SLOT)
+        .map(|number| Slot::from_u32(number as u32))
+        .filter(|&slot| edit.slots().is_valid(slot))
+        .unwrap_or_else(|| {
+            let slot = edit.new_slot(SlotData::new(SlotKind::Local, SAVE_BYTES, Align::natural(8)));
+            edit.set_fact(SAVE_SLOT, slot.as_u32().into());
+            slot
+        })
 }
 
 /// Saves the unnamed argument registers, if a `va_start` has asked for them.
