@@ -64,11 +64,20 @@ struct Local {
 }
 
 impl Liveness {
-    pub fn new(function: &Function, cfg: &Cfg, lanes_of: LanesOf) -> Liveness {
+    /// Covers only the values that are `wanted`, or all. The others get no lanes.
+    pub fn new(function: &Function, cfg: &Cfg, lanes_of: LanesOf, wanted: Option<&[Value]>) -> Liveness {
         let mut liveness = Liveness::numbering(function);
-        let mut counts = vec![0; function.value_count()];
-        for value in liveness.order.iter().flat_map(|&inst| function.defs(inst)).filter_map(|def| def.value()) {
-            counts[value.index()] = lanes_of(function.ty(value), None).count_ones();
+        let mut counts = Vec::with_capacity(function.value_count() + 1);
+        counts.resize(function.value_count(), 0);
+        let mut count = |value: Value| counts[value.index()] = lanes_of(function.ty(value), None).count_ones();
+        match wanted {
+            Some(values) => values.iter().copied().for_each(count),
+            None => liveness
+                .order
+                .iter()
+                .flat_map(|&inst| function.defs(inst))
+                .filter_map(|def| def.value())
+                .for_each(&mut count),
         }
         liveness.number_lanes(counts);
         let locals =
@@ -128,6 +137,8 @@ impl Liveness {
     ) -> Vec<Local> {
         let mut locals: Vec<Local> = Vec::with_capacity(self.order.len() * 2);
         let mut latest = vec![usize::MAX; self.lane_count()];
+        let is_tracked =
+            |operand: &&Operand| operand.value().map_or(stores_define, |value| !self.lanes(value).is_empty());
         let mut phi_sources = self.phi_sources(function).into_iter().peekable();
         for (index, &block) in self.blocks.iter().enumerate() {
             let (index, span) = (index as u32, self.span(block));
@@ -149,9 +160,13 @@ impl Liveness {
                 let inst = self.inst_at(point);
                 if function.opcode(inst) != op::PHI {
                     let at = point + u32::from(stores_define && function.info(inst).traits.contains(Traits::WRITES));
-                    function.sources(inst).iter().for_each(|&source| mention(inst, source, at, at + 1));
+                    function
+                        .sources(inst)
+                        .iter()
+                        .filter(is_tracked)
+                        .for_each(|&source| mention(inst, source, at, at + 1));
                 }
-                function.defs(inst).iter().for_each(|&def| mention(inst, def, point + 1, point + 2));
+                function.defs(inst).iter().filter(is_tracked).for_each(|&def| mention(inst, def, point + 1, point + 2));
             }
             while let Some((_, source)) = phi_sources.next_if(|entry| entry.0 == index) {
                 mention(self.inst_at(span.start), source, span.end, span.end);

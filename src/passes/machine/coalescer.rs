@@ -12,7 +12,7 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::frequency;
-use super::liveness::{analyze, lanes_of};
+use super::liveness::lanes_of;
 use super::queries::{as_copy, forwards_to, with_value};
 use crate::analysis::{Liveness, Segment};
 use crate::diagnostic::Result;
@@ -41,7 +41,9 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     if copies.is_empty() || !cx.allows(&JOIN) {
         return Ok(());
     }
-    let liveness = analyze(cx.target, edit, &cfg);
+    let copied: Vec<Value> =
+        copies.iter().flat_map(|&copy| edit.operands(copy)).filter_map(|side| side.value()).collect();
+    let liveness = Liveness::new(edit, &cfg, &|ty, part| lanes_of(cx.target, ty, part), Some(&copied));
     let mut coalescer = Coalescer::new(edit, cx, &liveness, &copies);
     let frequencies = frequency::estimate(edit, cx);
     copies.sort_by_key(|&copy| std::cmp::Reverse(frequencies[edit.block_of(copy)].to_bits()));

@@ -25,7 +25,7 @@ pub fn named_lanes(target: &dyn Target, function: &Function, operand: Operand) -
 }
 
 pub fn analyze(target: &dyn Target, function: &Function, cfg: &Cfg) -> Liveness {
-    Liveness::new(function, cfg, &|ty, part| lanes_of(target, ty, part))
+    Liveness::new(function, cfg, &|ty, part| lanes_of(target, ty, part), None)
 }
 
 /// Each virtual register with the first and last instruction of each stretch in which it is live, for drawing.

@@ -14,12 +14,14 @@ mod region;
 
 use list::ListScheduler;
 use region::{NodeIndex, Region};
+use smallvec::SmallVec;
 
 use super::liveness::analyze;
+use super::memory::may_change_memory;
 use super::pressure::{Pressure, Pressures};
 use super::queries::names_physical_register;
 use crate::diagnostic::Result;
-use crate::ir::{Editor, Function, Inst, Traits, decline, explain};
+use crate::ir::{Editor, Function, Inst, Operand, Traits, decline, explain};
 use crate::pipeline::{Context, Pass, Phase, Rule};
 
 pub const PASS: Pass = Pass {
@@ -39,10 +41,11 @@ const REORDER: Rule =
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let costs = cx.target.machine_costs();
-    let can_stall = |&inst: &Inst| costs.issue_width > 1 || cx.target.latency(edit, inst) > 1;
     let order: Vec<Inst> = edit.all_insts().collect();
     let runs = order.split(|&inst| is_boundary(edit, inst)).flat_map(|run| run.chunks(region::CAPACITY));
-    let stretches: Vec<&[Inst]> = runs.filter(|stretch| stretch.len() > 2 && stretch.iter().any(can_stall)).collect();
+    let stretches: Vec<&[Inst]> = runs
+        .filter(|stretch| stretch.len() > 2 && (costs.issue_width > 1 || has_late_start(edit, cx, stretch)))
+        .collect();
     if stretches.is_empty() || !cx.allows(&REORDER) {
         return Ok(());
     }
@@ -58,6 +61,23 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         improve(edit, &mut scheduler, &region, insts, Pressure::limit(cx));
     }
     Ok(())
+}
+
+/// Where one instruction starts at a time, all that an order can gain is to start a slow one before the wait for
+/// another. A store before it would most likely hold it back. This test spares most regions all further work.
+fn has_late_start(function: &Function, cx: &Context, insts: &[Inst]) -> bool {
+    let (mut slow, mut has_waited) = (SmallVec::<[Operand; 8]>::new(), false);
+    for &inst in insts.iter().take_while(|&&inst| !may_change_memory(function, inst)) {
+        let waits = !has_waited && function.sources(inst).iter().any(|source| slow.contains(source));
+        if cx.target.latency(function, inst) > 1 {
+            if has_waited {
+                return true;
+            }
+            slow.extend(function.defs(inst).iter().copied());
+        }
+        has_waited |= waits;
+    }
+    false
 }
 
 fn is_boundary(function: &Function, inst: Inst) -> bool {
