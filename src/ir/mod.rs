@@ -12,6 +12,7 @@
 //! the order of use lists. In machine IR it may depend on the order of value and block ids, which the text keeps.
 
 mod attributes;
+mod compact;
 mod constant;
 mod editor;
 pub mod eval;

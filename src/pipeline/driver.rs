@@ -192,6 +192,9 @@ impl Driver {
                 tally.failure = Some((current.get(), problem));
                 break;
             }
+            if self.module_steps.is_none() {
+                function.compact();
+            }
         }
         tally
     }

@@ -47,15 +47,20 @@ impl Listing {
 
     /// Appends an instruction's assembly form, calling `operand` with the number of each `$n` in it.
     pub fn expand(&mut self, template: &str, mut operand: impl FnMut(&mut Listing, usize)) {
-        let mut pieces = template.split('$');
-        self.push(pieces.next().unwrap_or(""));
-        for piece in pieces {
-            let digits = piece.bytes().take_while(u8::is_ascii_digit).count();
-            match piece[..digits].parse() {
-                Ok(index) => operand(self, index),
-                Err(_) => self.push("$"),
+        let mut rest = template;
+        while let Some(dollar) = rest.bytes().position(|byte| byte == b'$') {
+            self.push(&rest[..dollar]);
+            rest = &rest[dollar + 1..];
+            let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+            match digits {
+                0 => self.push("$"),
+                _ => operand(
+                    self,
+                    rest.bytes().take(digits).fold(0, |index, digit| index * 10 + usize::from(digit - b'0')),
+                ),
             }
-            self.push(&piece[digits..]);
+            rest = &rest[digits..];
         }
+        self.push(rest);
     }
 }

@@ -9,6 +9,10 @@ use std::time::Instant;
 
 use stairwell::command::{self, Host};
 
+/// Passes make many short-lived lists, and the system's allocator took an eighth of a large compile.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// As much as the main thread has, so that `-j` cannot change what compiles.
 const STACK_BYTES: usize = 8 << 20;
 const MOST_THREADS: usize = 256;

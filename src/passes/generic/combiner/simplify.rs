@@ -12,6 +12,15 @@ const FOLDED: &[Opcode] = &[
     op::UITOFP, op::SITOFP, op::BITCAST, op::EXTRACT_ELEMENT, op::BUILD_VECTOR, op::FREEZE,
 ];
 
+static IS_FOLDED: [bool; Opcode::FIRST_TARGET as usize] = {
+    let (mut table, mut index) = ([false; Opcode::FIRST_TARGET as usize], 0);
+    while index < FOLDED.len() {
+        table[FOLDED[index].0 as usize] = true;
+        index += 1;
+    }
+    table
+};
+
 pub(super) const RULES: &[Rule] = &[
     Rule::optimizing(
         "simplify",
@@ -56,7 +65,7 @@ fn constant_to_right(edit: &mut Editor, inst: Inst) -> Option<()> {
 /// What an instruction's result is equal to, if that takes no new instruction.
 pub fn simplify(edit: &mut Editor, inst: Inst) -> Option<Operand> {
     let (opcode, ty) = (edit.opcode(inst), edit.ty(edit.result(inst)?));
-    if !FOLDED.contains(&opcode) {
+    if IS_FOLDED.get(usize::from(opcode.0)) != Some(&true) {
         return None;
     }
     if edit.sources(inst).iter().all(|source| source.value().is_none()) {

@@ -1,0 +1,47 @@
+//! Dropping what removed instructions left in a function's arenas. A large module's memory is mostly such remains.
+
+use cranelift_entity::{EntityRef, PrimaryMap};
+
+use super::function::InstData;
+use super::links::{Link, NONE};
+use super::{Function, Inst};
+
+impl Function {
+    /// Gives the instructions new ids if that frees much, so it is not for a function that a trace follows. Values
+    /// and blocks keep theirs.
+    pub fn compact(&mut self) {
+        if self.inst_count() * 2 < self.size() * 3 {
+            return;
+        }
+        let operand_count = self.all_insts().map(|inst| self.operands(inst).len()).sum();
+        let mut insts: PrimaryMap<Inst, InstData> = PrimaryMap::with_capacity(self.size());
+        let mut operands = Vec::with_capacity(operand_count);
+        for block in Vec::from_iter(self.blocks()) {
+            let first = insts.next_key();
+            for old in self.insts(block) {
+                let (data, index) = (self.insts[old], insts.len());
+                let previous = data.previous.map(|_| Inst::new(index - 1)).into();
+                let next = data.next.map(|_| Inst::new(index + 1)).into();
+                insts.push(InstData { start: operands.len() as u32, capacity: data.length, previous, next, ..data });
+                operands.extend_from_slice(self.operands(old));
+            }
+            let data = &mut self.blocks[block];
+            data.first = data.first.map(|_| first).into();
+            data.last = data.last.map(|_| Inst::new(insts.len() - 1)).into();
+        }
+        (self.insts, self.operands, self.links) = (insts, operands, vec![Link::unlinked(); operand_count]);
+        self.values.shrink_to_fit();
+        self.relink();
+    }
+
+    fn relink(&mut self) {
+        for value in self.values.values_mut() {
+            (value.first_def, value.first_use, value.use_count) = (NONE, NONE, 0);
+        }
+        self.blocks.values_mut().for_each(|block| block.first_branch = NONE);
+        for inst in self.insts.keys() {
+            let InstData { start, length, .. } = self.insts[inst];
+            (start..start + length).for_each(|position| self.link(inst, position));
+        }
+    }
+}
