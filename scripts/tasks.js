@@ -1,7 +1,7 @@
 // What the npm scripts do: `node scripts/tasks.js TASK [ARGUMENTS]`. Each installs what it needs first.
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { buildAll, buildWasm } from "./builds.js";
+import { buildAll, buildWasm, buildWasmForBrowsers } from "./builds.js";
 import { attempt, fail, root, run } from "./shell.js";
 import { WASM, needPackages, needWasmTarget } from "./toolchain.js";
 import { needTools, toolFolder } from "./tools.js";
@@ -9,7 +9,7 @@ import { needTools, toolFolder } from "./tools.js";
 /** @param {string[]} args */
 function start(args) {
   needPackages();
-  buildWasm(["stairwell-wasm"]);
+  buildWasmForBrowsers();
   attempt(["npx", "vite", ...args], { stdio: "inherit" });
 }
 
@@ -25,7 +25,10 @@ function wasmTests() {
   const driver = join(toolFolder, "chromedriver");
   const browser = existsSync(driver) ? { CHROMEDRIVER: driver, WASM_BINDGEN_USE_BROWSER: "1" } : {};
   const env = { ...process.env, WASM_BINDGEN_TEST_WEBDRIVER_JSON: "tests/webdriver.json", ...browser };
-  return attempt(["cargo", "test", "--target", WASM, "--features", "wasm", "--bin", "stairwell-wasm"], { env });
+  return attempt(
+    ["cargo", "test", "--target", WASM, "--features", "wasm", "--bin", "stairwell-page", "--bin", "stairwell-names"],
+    { env },
+  );
 }
 
 /** Every suite runs, whatever became of those before it. */
@@ -60,7 +63,7 @@ function typecheck() {
 }
 
 /** @type {Record<string, (args: string[]) => void>} */
-const TASKS = { start, build: buildAll, wasm: () => buildWasm(), prepare, test, lint, typecheck };
+const TASKS = { start, build: buildAll, wasm: buildWasmForBrowsers, prepare, test, lint, typecheck };
 
 const [name = "", ...args] = process.argv.slice(2);
 (TASKS[name] ?? fail(`the tasks are ${Object.keys(TASKS).join(", ")}`))(args);

@@ -20,6 +20,9 @@ mod targets;
 pub mod command;
 #[doc(hidden)]
 pub mod explore;
+#[cfg(target_arch = "wasm32")]
+#[doc(hidden)]
+pub mod wasm;
 
 pub use api::{Diagnostic, Error, Output, RunOutput, Severity, Step, TargetInfo, Trace, compile, run, targets, trace};
 pub use interpret::{Argument, Number};

@@ -98,11 +98,14 @@ pub struct RunOutput {
 /// # Ok::<(), stairwell::Error>(())
 /// ```
 pub fn run(text: &str, launch: &str, options: &Options) -> Result<RunOutput, Error> {
+    run_launch(text, &Launch::from_json(launch.as_bytes()).map_err(|error| refuse(text, &error, &[]))?, options)
+}
+
+pub(crate) fn run_launch(text: &str, launch: &Launch, options: &Options) -> Result<RunOutput, Error> {
     let mut driver = open_to_run(text, options).map_err(|error| refuse(text, &error, &[]))?;
     let mut interpret = || {
-        let launch = Launch::from_json(launch.as_bytes())?;
         driver.run_to(driver.schedule.stages.len())?;
-        let outcome = interpret::run(&driver.module, &*driver.schedule.target, &launch, None)?;
+        let outcome = interpret::run(&driver.module, &*driver.schedule.target, launch, None)?;
         outcome.fault.as_ref().map(|fault| fault.problem(&driver.module)).map_or(Ok(outcome), Err)
     };
     let Outcome { args, returned, printed, executed, .. } =

@@ -1,7 +1,5 @@
 //! Follows one instruction up to the input and down to the output.
 
-use std::collections::BTreeSet;
-
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
 
@@ -51,10 +49,15 @@ impl Session {
         }
         let ids = relatives(&journals, id);
         let in_input = ids.iter().filter(|&&id| id < origin.function.inst_count());
-        let lines: BTreeSet<usize> =
+        let lines: FxHashSet<usize> =
             in_input.filter_map(|&id| self.lines.line(origin.function.location(Inst::new(id)))).collect();
         let touches = journals.iter().zip(1..).flat_map(|(journal, step)| touches(journal, step, &ids)).collect();
-        Lineage { ids: ids.into_iter().collect(), input_lines: lines.into_iter().collect(), touches }
+        let [ids, input_lines] = [ids, lines].map(|set| {
+            let mut numbers = Vec::from_iter(set);
+            numbers.sort_unstable();
+            numbers
+        });
+        Lineage { ids, input_lines, touches }
     }
 
     /// The function, and the instruction if there is one, at a line of the input.
@@ -72,14 +75,14 @@ impl Session {
 }
 
 /// Edits are in the order of time, so one sweep each way finds all descendants and all ancestors.
-fn relatives(journals: &[Journal], id: usize) -> BTreeSet<usize> {
+fn relatives(journals: &[Journal], id: usize) -> FxHashSet<usize> {
     let links = journals.iter().flat_map(|journal| &journal.edits).filter_map(|&edit| match edit {
         Edit::Added { inst: child, origin: Some(parent) } | Edit::Absorbed { from: parent, into: child } => {
             Some((parent.index(), child.index()))
         }
         _ => None,
     });
-    let (mut descendants, mut ancestors) = (BTreeSet::from([id]), BTreeSet::from([id]));
+    let (mut descendants, mut ancestors) = (FxHashSet::from_iter([id]), FxHashSet::from_iter([id]));
     for (parent, child) in links.clone() {
         if descendants.contains(&parent) {
             descendants.insert(child);
@@ -94,7 +97,7 @@ fn relatives(journals: &[Journal], id: usize) -> BTreeSet<usize> {
     descendants
 }
 
-fn touches(journal: &Journal, step: usize, ids: &BTreeSet<usize>) -> Vec<Touch> {
+fn touches(journal: &Journal, step: usize, ids: &FxHashSet<usize>) -> Vec<Touch> {
     let mut rewrites = journal.remarks.iter().filter(|remark| remark.is_rewrite()).peekable();
     let mut touches: Vec<Touch> = Vec::new();
     for (index, &edit) in journal.edits.iter().enumerate() {

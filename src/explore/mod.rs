@@ -24,7 +24,7 @@ mod summary;
 mod vocabulary;
 
 pub use changes::At;
-pub use vocabulary::{demangle, opcode, targets};
+pub use vocabulary::{opcode, targets};
 
 use cranelift_entity::EntityRef;
 

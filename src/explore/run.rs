@@ -70,7 +70,7 @@ fn sentence(problem: &Problem) -> String {
 
 impl Session {
     /// Single-stepping needs no state: with `pause_after`, the run starts afresh and stops after so many instructions.
-    pub fn run(&self, step: usize, launch: &str, pause_after: Option<u64>) -> RunResult {
+    pub fn run(&self, step: usize, launch: &Launch, pause_after: Option<u64>) -> RunResult {
         self.try_run(step, launch, pause_after).unwrap_or_else(|problem| {
             let fault =
                 Fault { message: sentence(&problem), line: self.lines.line(problem.location), ..Fault::default() };
@@ -78,11 +78,10 @@ impl Session {
         })
     }
 
-    fn try_run(&self, step: usize, launch: &str, pause_after: Option<u64>) -> Result<RunResult> {
+    fn try_run(&self, step: usize, launch: &Launch, pause_after: Option<u64>) -> Result<RunResult> {
         let history = self.history.as_ref().map_err(Clone::clone)?;
         let module = history.module_at(point(history, step));
-        let outcome =
-            interpret::run(&module, &*history.schedule.target, &Launch::from_json(launch.as_bytes())?, pause_after)?;
+        let outcome = interpret::run(&module, &*history.schedule.target, launch, pause_after)?;
         let unit = |function: usize| unit_index(history, Unit::Function(module.functions[function].global));
         Ok(RunResult {
             args: outcome.args,
@@ -110,11 +109,11 @@ impl Session {
     }
 
     /// The input and each step that changed something, up to the first that differs. Empty if the input cannot run.
-    pub fn check_passes(&self, launch: &str) -> Vec<PassCheck> {
+    pub fn check_passes(&self, launch: &Launch) -> Vec<PassCheck> {
         let check = || {
             let steps = self.history.as_ref().map_err(Clone::clone)?.outcomes().len();
             let mut driver = crate::api::open(&self.text, &self.options)?;
-            interpret::check_passes(&mut driver, &Launch::from_json(launch.as_bytes())?, steps)
+            interpret::check_passes(&mut driver, launch, steps)
         };
         let checks = check().map(|checked| checked.checks).unwrap_or_default().into_iter().map(|check| {
             let (verdict, message) = match check.verdict {

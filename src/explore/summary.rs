@@ -1,6 +1,6 @@
 //! The lists of functions and steps, which the page shows before anything is replayed.
 
-use super::{Session, demangle, is_kernel, is_output, unit_index};
+use super::{Session, is_kernel, is_output, unit_index};
 use crate::api::Diagnostic;
 use crate::api::report::diagnose;
 use crate::ir::{FunctionFlags, IndexMap};
@@ -17,7 +17,6 @@ shown! {
 
     pub struct FunctionInfo {
         pub name: String,
-        pub demangled: String,
         pub kernel: bool,
         pub optnone: bool,
         pub line: usize,
@@ -108,7 +107,6 @@ impl Session {
             let (global, prototype) = (&header[origin.function.global], header.prototype(&origin.function));
             FunctionInfo {
                 name: global.name.to_string(),
-                demangled: demangle(&global.name),
                 kernel: is_kernel(history, origin.function.global),
                 optnone: prototype.flags.contains(FunctionFlags::OPTNONE),
                 line: self.lines.line(global.location).unwrap_or(1),

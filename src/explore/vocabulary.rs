@@ -1,4 +1,4 @@
-//! What the page can look up without a compile: targets, opcodes and mangled names.
+//! What the page can look up without a compile: targets and opcodes.
 
 use crate::ir::InstructionSet;
 use crate::targets as registry;
@@ -44,14 +44,4 @@ pub fn opcode(triple: &str, name: &str) -> Option<&'static str> {
         !name.is_empty() && (info.name == name || (!opcode.is_target() && info.spelling == name))
     });
     found.map(|opcode| isa.info(opcode).summary)
-}
-
-/// A C++ or Rust name without its parameters or its hash. Any other name stays as it is.
-pub fn demangle(name: &str) -> String {
-    if let Ok(rust) = rustc_demangle::try_demangle(name) {
-        return format!("{rust:#}");
-    }
-    let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
-    let symbol = name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name).ok()).flatten();
-    symbol.and_then(|symbol| symbol.demangle_with_options(&options).ok()).unwrap_or_else(|| name.to_owned())
 }

@@ -10,8 +10,12 @@ pub fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&PLAIN_OBJECTS).expect("answers are plain data")
 }
 
-pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
-    Ok(serde_wasm_bindgen::from_value(value)?)
+/// `what` names the argument in the `TypeError`.
+pub fn from_js<T: DeserializeOwned>(value: JsValue, what: &str) -> Result<T, JsValue> {
+    serde_wasm_bindgen::from_value(value).map_err(|error| {
+        let message = String::from(JsValue::from(error).unchecked_into::<js_sys::Error>().message());
+        js_sys::TypeError::new(&format!("in {what}: {message}")).into()
+    })
 }
 
 /// `performance.now()`, which windows, workers and Node all have.

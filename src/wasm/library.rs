@@ -1,17 +1,15 @@
 //! What the npm package calls: the crate's public functions. A refusal is thrown as an array of diagnostics.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize, Serializer};
-use stairwell::Diagnostic;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::to_js;
+use super::convert::{from_js, to_js};
+use crate::Diagnostic;
 
 /// How to compile.
 #[derive(Default, Deserialize, Tsify)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase")]
 pub struct Options {
     /// A name from `targets()`, or a triple. By default the input's.
     target: Option<String>,
@@ -31,20 +29,39 @@ pub struct Options {
     disable_rules: Vec<String>,
     /// Options of the passes, such as `{ "max-hsdr": 1 }`.
     #[tsify(type = "Record<string, string | number | boolean>")]
-    pass_options: BTreeMap<String, serde_json::Value>,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    pass_options: JsValue,
     /// Takes the input as the result of this step. Machine IR needs none, because it names its own.
     start_after: Option<String>,
     /// Ends after this step, with IR as the output.
     stop_after: Option<String>,
 }
 
-type Setter = fn(stairwell::Options, &str) -> stairwell::Options;
+type Setter = fn(crate::Options, &str) -> crate::Options;
 
-/// The options come as JSON, because only that reader notices a misspelled key.
-fn read_options(json: &str) -> Result<stairwell::Options, JsValue> {
-    use stairwell::Options as Core;
-    let given: Options =
-        serde_json::from_str(json).map_err(|error| js_sys::TypeError::new(&format!("in the options: {error}")))?;
+/// The keys of [`Options`]. Its reader looks up those that it knows, and so would miss a misspelled one.
+const KEYS: &str =
+    "target cpu features optLevel ignoreOptnone verify disablePasses disableRules passOptions startAfter stopAfter";
+
+/// The keys of an object, each with its value as text.
+fn entries(object: &JsValue) -> Vec<(String, String)> {
+    let pairs = object.dyn_ref().map(js_sys::Object::entries).into_iter().flatten();
+    let text = |pair: &JsValue, index| string_of(&pair.unchecked_ref::<js_sys::Array>().get(index));
+    pairs.map(|pair| (text(&pair, 0), text(&pair, 1))).collect()
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = String)]
+    fn string_of(value: &JsValue) -> String;
+}
+
+fn read_options(object: JsValue) -> Result<crate::Options, JsValue> {
+    use crate::Options as Core;
+    if let Some((key, _)) = entries(&object).iter().find(|(key, _)| !KEYS.split(' ').any(|known| known == key)) {
+        return Err(js_sys::TypeError::new(&format!("there is no option `{key}`; the options are: {KEYS}")).into());
+    }
+    let given: Options = from_js(object, "the options")?;
     let mut options = Core::new().ignore_optnone(given.ignore_optnone).verify(given.verify);
     let texts: [(&[String], Setter); 7] = [
         (given.target.as_slice(), Core::target),
@@ -58,8 +75,8 @@ fn read_options(json: &str) -> Result<stairwell::Options, JsValue> {
     for (values, set) in texts {
         options = values.iter().fold(options, |options, value| set(options, value));
     }
-    for (name, value) in &given.pass_options {
-        options = options.pass_option(name, &value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+    for (name, value) in entries(&given.pass_options) {
+        options = options.pass_option(&name, &value);
     }
     Ok(given.opt_level.into_iter().fold(options, Core::level))
 }
@@ -81,27 +98,27 @@ fn as_bytes<S: Serializer>(bytes: &Option<&[u8]>, serializer: S) -> Result<S::Ok
     serializer.serialize_bytes(bytes.unwrap_or_default())
 }
 
-fn show(output: &stairwell::Output) -> JsValue {
+fn show(output: &crate::Output) -> JsValue {
     to_js(&Output { assembly: &output.assembly, binary: output.binary.as_deref(), diagnostics: &output.diagnostics })
 }
 
-fn refusal(error: stairwell::Error) -> JsValue {
+fn refusal(error: crate::Error) -> JsValue {
     to_js(&error.diagnostics)
 }
 
 #[wasm_bindgen(unchecked_return_type = "Output")]
-pub fn compile(text: &str, options: &str) -> Result<JsValue, JsValue> {
-    Ok(show(&stairwell::compile(text, &read_options(options)?).map_err(refusal)?))
+pub fn compile(text: &str, options: JsValue) -> Result<JsValue, JsValue> {
+    Ok(show(&crate::compile(text, &read_options(options)?).map_err(refusal)?))
 }
 
 #[wasm_bindgen(unchecked_return_type = "RunOutput")]
-pub fn run(text: &str, launch: &str, options: &str) -> Result<JsValue, JsValue> {
-    Ok(to_js(&stairwell::run(text, launch, &read_options(options)?).map_err(refusal)?))
+pub fn run(text: &str, launch: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
+    Ok(to_js(&crate::api::run_launch(text, &from_js(launch, "the launch")?, &read_options(options)?).map_err(refusal)?))
 }
 
 #[wasm_bindgen(unchecked_return_type = "TargetInfo[]")]
 pub fn targets() -> JsValue {
-    to_js(&stairwell::targets())
+    to_js(&crate::targets())
 }
 
 /// What is known of a step without replaying it.
@@ -123,13 +140,13 @@ pub struct StepFacts<'a> {
 }
 
 #[wasm_bindgen]
-pub struct Walk(stairwell::Trace);
+pub struct Walk(crate::Trace);
 
 #[wasm_bindgen]
 impl Walk {
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str, options: &str) -> Result<Walk, JsValue> {
-        stairwell::trace(text, &read_options(options)?).map(Walk).map_err(refusal)
+    pub fn new(text: &str, options: JsValue) -> Result<Walk, JsValue> {
+        crate::trace(text, &read_options(options)?).map(Walk).map_err(refusal)
     }
 
     #[wasm_bindgen(unchecked_return_type = "Output")]

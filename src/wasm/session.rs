@@ -1,9 +1,9 @@
 //! What the playground calls. The methods of the same names in `explore` say what each does.
 
-use stairwell::explore;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{from_js, now, to_js};
+use super::convert::{from_js, now, to_js};
+use crate::explore;
 
 #[wasm_bindgen(js_name = targetChoices, unchecked_return_type = "TargetChoice[]")]
 pub fn target_choices() -> JsValue {
@@ -13,11 +13,6 @@ pub fn target_choices() -> JsValue {
 #[wasm_bindgen]
 pub fn opcode(triple: &str, name: &str) -> Option<String> {
     explore::opcode(triple, name).map(str::to_owned)
-}
-
-#[wasm_bindgen]
-pub fn demangle(name: &str) -> String {
-    explore::demangle(name)
 }
 
 #[wasm_bindgen]
@@ -51,8 +46,8 @@ impl Session {
         unit: i32,
         #[wasm_bindgen(unchecked_param_type = "At")] from: JsValue,
         #[wasm_bindgen(unchecked_param_type = "At")] to: JsValue,
-    ) -> Result<JsValue, JsError> {
-        Ok(to_js(&self.0.diff(unit, from_js(from)?, from_js(to)?)))
+    ) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.0.diff(unit, from_js(from, "`from`")?, from_js(to, "`to`")?)))
     }
 
     #[wasm_bindgen(unchecked_return_type = "LinkedRemark[]")]
@@ -111,7 +106,7 @@ impl Session {
         #[wasm_bindgen(unchecked_param_type = "Launch")] launch: JsValue,
         pause_after: Option<u32>,
     ) -> Result<JsValue, JsValue> {
-        Ok(to_js(&self.0.run(step, &to_json(&launch)?, pause_after.map(u64::from))))
+        Ok(to_js(&self.0.run(step, &from_js(launch, "the launch")?, pause_after.map(u64::from))))
     }
 
     #[wasm_bindgen(js_name = checkPasses, unchecked_return_type = "PassCheck[]")]
@@ -119,11 +114,6 @@ impl Session {
         &self,
         #[wasm_bindgen(unchecked_param_type = "Launch")] launch: JsValue,
     ) -> Result<JsValue, JsValue> {
-        Ok(to_js(&self.0.check_passes(&to_json(&launch)?)))
+        Ok(to_js(&self.0.check_passes(&from_js(launch, "the launch")?)))
     }
-}
-
-/// A launch has one reader, which takes JSON.
-fn to_json(launch: &JsValue) -> Result<String, JsValue> {
-    js_sys::JSON::stringify(launch).map(String::from)
 }

@@ -11,11 +11,15 @@ const ir = ${JSON.stringify(IR)};
 `;
 const examples = join(root, "www/examples");
 
-test("wasm gives the native bytes for every example on every target", ({ project }) => {
-  cpSync(examples, join(project.folder, "examples"), { recursive: true });
-  const names = readdirSync(examples).filter((name) => name.endsWith(".ll"));
-  const outputs = JSON.parse(
-    project.node(`${PRELUDE}
+for (const [build, from] of [
+  ["Node's", "stairwell"],
+  ["the browsers'", "./node_modules/stairwell/lib/index.js"],
+])
+  test(`${build} wasm gives the native bytes for every example on every target`, ({ project }) => {
+    cpSync(examples, join(project.folder, "examples"), { recursive: true });
+    const names = readdirSync(examples).filter((name) => name.endsWith(".ll"));
+    const outputs = JSON.parse(
+      project.node(`${PRELUDE.replace('"stairwell"', `"${from}"`)}
       import { readFileSync } from "node:fs";
       const outputs = [];
       for (const name of ${JSON.stringify(names)}) for (const { name: target } of await targets()) {
@@ -24,15 +28,15 @@ test("wasm gives the native bytes for every example on every target", ({ project
         outputs.push({ name, target, assembly, binary: binary && Buffer.from(binary).toString("hex") });
       }
       console.log(JSON.stringify(outputs));`),
-  );
-  for (const { name, target, assembly, binary } of outputs) {
-    const bytes = (type: string) => spawnSync(native, [join(examples, name), `-mtriple=${target}`, type]).stdout;
-    expect(assembly, `${name} on ${target}`).toBe(bytes("-filetype=asm").toString());
-    if (binary) expect(binary, `${name} on ${target}`).toBe(bytes("-filetype=obj").toString("hex"));
-  }
-  const compiled = outputs.filter(({ assembly }: { assembly: string }) => assembly);
-  expect(compiled.map(({ target }: { target: string }) => target)).toEqual(expect.arrayContaining(TARGETS));
-});
+    );
+    for (const { name, target, assembly, binary } of outputs) {
+      const bytes = (type: string) => spawnSync(native, [join(examples, name), `-mtriple=${target}`, type]).stdout;
+      expect(assembly, `${name} on ${target}`).toBe(bytes("-filetype=asm").toString());
+      if (binary) expect(binary, `${name} on ${target}`).toBe(bytes("-filetype=obj").toString("hex"));
+    }
+    const compiled = outputs.filter(({ assembly }: { assembly: string }) => assembly);
+    expect(compiled.map(({ target }: { target: string }) => target)).toEqual(expect.arrayContaining(TARGETS));
+  });
 
 test("refusals and misuse reject with errors that say why", ({ project }) => {
   project.node(`${PRELUDE}
@@ -69,7 +73,7 @@ test("a trace's memory is released by dispose and by collection", ({ project }) 
   project.node(
     `${PRELUDE}
     await targets();
-    const { memory } = await (await import("./node_modules/stairwell/lib/generated/stairwell.js")).default();
+    const { memory } = await (await import("./node_modules/stairwell/lib/node/generated/stairwell.js")).default();
     const big = Array.from({ length: 300 }, (_, index) => ir.replace("twice", "f" + index)).join("");
     const collect = async () => (gc(), await new Promise((resolve) => setTimeout(resolve, 5)));
     for (const release of [(walk) => walk[Symbol.dispose](), () => {}]) {

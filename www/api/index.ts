@@ -20,34 +20,39 @@ function textOf(ir: string): string {
   return ir;
 }
 
+/** Spells what JSON lacks as a launch does. */
+function spelled(_key: string, value: unknown): unknown {
+  if (value === Infinity || value === -Infinity) return value > 0 ? "inf" : "-inf";
+  if (Number.isNaN(value)) return "nan";
+  if (typeof value === "bigint") return String(value);
+  if (Object.is(value, -0)) return "-0";
+  return ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value;
+}
+
+/** A copy that is only data, and that the caller cannot change while the wasm loads. */
+function plain<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value ?? {}, spelled));
+}
+
 /** Compiles LLVM IR, or machine IR that Stairwell printed. Refused input rejects with a `CompileError`. */
 export async function compile(ir: string, options: Options = {}): Promise<Output> {
-  const [text, json] = [textOf(ir), JSON.stringify(options)];
+  const [text, settings] = [textOf(ir), plain(options)];
   await load();
-  return refusing(() => wasm.compile(text, json));
+  return refusing(() => wasm.compile(text, settings));
 }
 
 /** Compiles, and keeps what it takes to show each step. */
 export async function trace(ir: string, options: Options = {}): Promise<Trace> {
-  const [text, json] = [textOf(ir), JSON.stringify(options)];
+  const [text, settings] = [textOf(ir), plain(options)];
   await load();
-  return record(text, json);
-}
-
-/** Spells what JSON lacks as a launch does. */
-function launchValue(_key: string, value: unknown): unknown {
-  if (value === Infinity || value === -Infinity) return value > 0 ? "inf" : "-inf";
-  if (Number.isNaN(value)) return "nan";
-  if (Object.is(value, -0)) return "-0";
-  if (typeof value === "bigint") return String(value);
-  return ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value;
+  return record(text, settings);
 }
 
 /** Interprets the code after the last step, or after `options.stopAfter`. A fault rejects with a `CompileError`. */
 export async function run(ir: string, launch: Launch, options: Options = {}): Promise<RunOutput> {
-  const [text, launchJson, json] = [textOf(ir), JSON.stringify(launch ?? {}, launchValue), JSON.stringify(options)];
+  const [text, grid, settings] = [textOf(ir), plain(launch), plain(options)];
   await load();
-  return refusing(() => wasm.run(text, launchJson, json));
+  return refusing(() => wasm.run(text, grid, settings));
 }
 
 /** The targets, with their processors. */

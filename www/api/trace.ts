@@ -1,5 +1,5 @@
 import { refusing } from "./errors.js";
-import { Walk, type Output, type Remark, type StepFacts } from "./generated/stairwell.js";
+import { Walk, type Options, type Output, type Remark, type StepFacts } from "./generated/stairwell.js";
 import { generation, guarded } from "./instance.js";
 
 /**
@@ -50,7 +50,7 @@ class Recording {
   }
 }
 
-export function record(text: string, options: string): Trace {
+export function record(text: string, options: Options): Trace {
   const recording = new Recording(() => new Walk(text, options));
   const step = (facts: StepFacts, index: number): Step => ({
     ...facts,

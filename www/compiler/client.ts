@@ -95,13 +95,16 @@ export class Compilation {
     readonly flags: string[],
   ) {}
 
-  async ask<Q extends Question>(question: Q, ...args: Parameters<Session[Q]>): Promise<ReturnType<Session[Q]>> {
+  async ask<Q extends Question>(
+    question: Q,
+    ...args: Parameters<Session[Q]>
+  ): Promise<Awaited<ReturnType<Session[Q]>>> {
     if (this.closed) throw new Interrupted("superseded");
     if (this.openIn !== compiler.generation) {
       this.openIn = compiler.generation;
       compiler.call("open", this.key, this.text, this.flags).catch(unlessInterrupted);
     }
-    return (await compiler.call("ask", this.key, question, args)) as ReturnType<Session[Q]>;
+    return (await compiler.call("ask", this.key, question, args)) as Awaited<ReturnType<Session[Q]>>;
   }
 
   close(): void {

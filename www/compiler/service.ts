@@ -17,8 +17,9 @@ export class Service {
     return this.explorer.opcode(triple, name);
   }
 
-  demangle(names: string[]): Map<string, string> {
-    return new Map(names.map((name) => [name, this.explorer.demangle(name)]));
+  async demangle(names: string[]): Promise<Map<string, string>> {
+    const demangled = await this.explorer.demangle(names);
+    return new Map(names.map((name, index) => [name, demangled[index] ?? name]));
   }
 
   async layOut(blocks: Block[]): Promise<GraphLayout> {

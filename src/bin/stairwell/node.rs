@@ -1,4 +1,6 @@
-//! Files, streams and a clock from Node, for `npx stairwell`. `www/api/command.ts` is the other side.
+//! Files, streams and a clock from Node, for `npx stairwell`. `www/api/node/command.ts` is the other side.
+//!
+//! This module has the library's `wasm` boundary in it too, so it is the only one that Node loads.
 
 use std::io;
 use std::process::ExitCode;
@@ -31,9 +33,6 @@ extern "C" {
 
     #[wasm_bindgen(method, getter)]
     fn colored(this: &System) -> bool;
-
-    #[wasm_bindgen(js_namespace = performance)]
-    fn now() -> f64;
 }
 
 /// Runs when the module is instantiated. The work starts when JavaScript calls [`run`].
@@ -42,7 +41,7 @@ pub fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-#[wasm_bindgen]
+#[wasm_bindgen(js_name = command)]
 pub fn run(words: Vec<String>, mut system: System) -> u8 {
     command::main(&words, &mut system)
 }
@@ -69,6 +68,6 @@ impl Host for System {
     }
 
     fn clock(&self) -> fn() -> f64 {
-        now
+        stairwell::wasm::now
     }
 }

@@ -2,7 +2,7 @@
 // `npx stairwell`: the native command line's own code, in wasm, with Node's files and streams.
 import { closeSync, openSync, readFileSync, readSync, writeFileSync, writeSync } from "node:fs";
 import { isatty } from "node:tty";
-import { initSync, run, type System } from "./generated/command.js";
+import { command, initSync, type System } from "./generated/stairwell.js";
 
 const INTERNAL_ERROR = 70;
 const [STDIN, STDOUT, STDERR] = [0, 1, 2];
@@ -50,9 +50,9 @@ const system: System = {
 };
 
 function compile(words: string[]): number {
-  initSync({ module: readFileSync(new URL("./generated/command_bg.wasm", import.meta.url)) });
+  initSync({ module: readFileSync(new URL("./generated/stairwell_bg.wasm", import.meta.url)) });
   try {
-    return run(words, system);
+    return command(words, system);
   } catch (error) {
     system.note(`internal compiler error: ${String(error)}\n`);
     return INTERNAL_ERROR;

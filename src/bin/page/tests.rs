@@ -1,11 +1,10 @@
 //! The boundary as JavaScript meets it, run by wasm-bindgen-test.
 
 use js_sys::{Array, Reflect, Uint8Array};
+use stairwell::wasm::library::{self, Walk};
+use stairwell::wasm::session::{Session, opcode};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_test::wasm_bindgen_test;
-
-use crate::library::{self, Walk};
-use crate::session::{Session, demangle, opcode};
 
 const INPUT: &str = "define i32 @f(i32 %x) {\n  %unused = mul i32 %x, %x\n  %y = add i32 %x, 1\n  ret i32 %y\n}";
 
@@ -19,28 +18,30 @@ fn object(json: &str) -> JsValue {
 
 #[wasm_bindgen_test]
 fn only_spirv_has_a_binary() {
-    let spirv = library::compile(INPUT, r#"{"target": "spirv64"}"#).unwrap();
+    let spirv = library::compile(INPUT, object(r#"{"target": "spirv64"}"#)).unwrap();
     let binary: Uint8Array = get(&spirv, "binary").dyn_into().unwrap();
     assert_eq!(binary.to_vec()[..4], 0x0723_0203_u32.to_le_bytes());
-    assert!(get(&library::compile(INPUT, r#"{"target": "nvptx64"}"#).unwrap(), "binary").is_undefined());
+    assert!(get(&library::compile(INPUT, object(r#"{"target": "nvptx64"}"#)).unwrap(), "binary").is_undefined());
 }
 
 #[wasm_bindgen_test]
 fn a_refusal_is_an_array_of_located_diagnostics() {
-    let thrown = library::compile("; é\ndefine i32 @\"é\"() { ret i32 %nope }", r#"{"target": "amdil"}"#).unwrap_err();
+    let thrown =
+        library::compile("; é\ndefine i32 @\"é\"() { ret i32 %nope }", object(r#"{"target": "amdil"}"#)).unwrap_err();
     assert!(Array::is_array(&thrown));
     assert_eq!(["0.line", "0.column", "0.length"].map(|path| get(&thrown, path).as_f64()), [2.0, 29.0, 5.0].map(Some));
 }
 
 #[wasm_bindgen_test]
 fn a_misspelled_option_is_a_type_error() {
-    let thrown: js_sys::TypeError = library::compile(INPUT, r#"{"optlevel": 1}"#).unwrap_err().dyn_into().unwrap();
+    let thrown: js_sys::TypeError =
+        library::compile(INPUT, object(r#"{"optlevel": 1}"#)).unwrap_err().dyn_into().unwrap();
     assert!(String::from(thrown.message()).contains("optLevel"));
 }
 
 #[wasm_bindgen_test]
 fn a_walk_replays_its_steps() {
-    let walk = Walk::new(INPUT, r#"{"target": "hexagon"}"#).unwrap();
+    let walk = Walk::new(INPUT, object(r#"{"target": "hexagon"}"#)).unwrap();
     let steps = Array::from(&walk.steps()).length() as usize;
     let step = (0..steps).find(|&step| walk.diff(step, "f").unwrap().contains("-  %unused")).unwrap();
     assert_eq!(get(&walk.steps(), &format!("{step}.changedFunctions.0")), "f");
@@ -62,13 +63,10 @@ fn a_session_answers_with_plain_objects() {
 fn a_long_chain_of_blocks_fits_the_stack() {
     let blocks: String = (0..20_000).map(|block| format!("b{block}:\n  br label %b{}\n", block + 1)).collect();
     let text = format!("define void @f() {{\n{blocks}b20000:\n  ret void\n}}");
-    assert!(library::compile(&text, r#"{"target": "nvptx64"}"#).is_ok());
+    assert!(library::compile(&text, object(r#"{"target": "nvptx64"}"#)).is_ok());
 }
 
 #[wasm_bindgen_test]
-fn names_and_opcodes_are_explained() {
-    assert_eq!(demangle("_ZN5space5saxpyEifPfS0_"), "space::saxpy");
-    assert_eq!(demangle("_ZN4core3mem4swap17h0123456789abcdefE"), "core::mem::swap");
-    assert_eq!(demangle("i"), "i");
+fn opcodes_are_explained() {
     assert!(opcode("hexagon", "A2_combinew").is_some() && opcode("hexagon", "fadd") == opcode("amdil", "G_FADD"));
 }

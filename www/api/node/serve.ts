@@ -12,7 +12,7 @@ const USUAL_PORT = 7847;
 const USAGE = "Usage: stairwell serve [--port N] [--no-open]";
 
 async function listen(port: number): Promise<Server> {
-  const site = sirv(fileURLToPath(new URL("../dist", import.meta.url)), { etag: true });
+  const site = sirv(fileURLToPath(new URL("../../dist", import.meta.url)), { etag: true });
   const server = createServer(site).listen(port, "127.0.0.1");
   await once(server, "listening");
   return server;
