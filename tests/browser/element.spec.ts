@@ -52,7 +52,6 @@ test("an element follows its attributes and text, and survives a move", async ({
   }, example("dot.ll"));
   await expect(element.locator(".line", { hasText: "@dot" })).toBeVisible();
 
-  await element.getByRole("button", { name: "Source" }).click();
   await element.getByRole("textbox", { name: "Source text" }).fill("define void @typed() { ret void }");
   await element.evaluate((element) => document.body.prepend(element));
   await expect(element.locator(".line", { hasText: "@typed" })).toBeVisible();

@@ -12,6 +12,7 @@ import { download } from "./download";
 import { FollowTrail } from "./FollowTrail";
 import { lazy } from "./lazy";
 import { Problem } from "./SourcePane";
+import { classes } from "./strings";
 
 const PassOptions = lazy(async () => (await import("./PassOptions")).PassOptions);
 const CommandLine = lazy(async () => (await import("./CommandLine")).CommandLine);
@@ -49,6 +50,8 @@ async function editStep(playground: Playground, { compilation, summary, step, un
 function Heading({ place }: { place: Place }) {
   const playground = usePlayground();
   const panel = useSignal<"options" | "command">();
+  // On a phone the explanation is cut short until it is tapped.
+  const whole = useSignal(false);
   const { info } = place;
   const options = panel.value === "options";
   return (
@@ -99,7 +102,7 @@ function Heading({ place }: { place: Place }) {
           />
         </div>
       </div>
-      <p class="explanation scrolls" tabIndex={0}>
+      <p class={classes("explanation", whole.value && "whole")} onClick={() => (whole.value = !whole.value)}>
         <Prose text={info.explanation} />
       </p>
       {options && <PassOptions info={info} />}

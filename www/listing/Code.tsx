@@ -11,9 +11,14 @@ interface Props {
   assembly?: boolean;
 }
 
+/** Under another opcode the operands have other places and meanings, so only new registers are worth marking. */
 function changedTokens(tokens: Token[], counterpart: string): Set<Token> {
-  const parts = diffArrays(tokens, tokenize(counterpart), { comparator: (a, b) => a.text === b.text });
-  return new Set(parts.flatMap((part) => (part.removed ? part.value : [])));
+  const others = tokenize(counterpart);
+  const isNew = ({ text }: Token) => !others.some((other) => other.text === text);
+  const opcode = tokens.find(({ kind }) => kind === "opcode");
+  if (opcode && isNew(opcode)) return new Set([opcode, ...tokens.filter((t) => t.kind === "register" && isNew(t))]);
+  const parts = diffArrays(tokens, others, { comparator: (a, b) => a.text === b.text });
+  return new Set(parts.flatMap((part) => (part.removed ? part.value : [])).filter(({ text }) => text !== ","));
 }
 
 export function Code({ text, counterpart, register, assembly = false }: Props) {

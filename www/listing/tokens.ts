@@ -35,13 +35,13 @@ const PATTERNS: [TokenKind, string][] = [
   ["metadata", String.raw`![\w.]+|#dbg_\w+|:: \(.*\)`],
   ["number", String.raw`#*-?\d[\w.]*(?:[+-]\d+)?`],
   ["type", String.raw`(?:[is]\d+|f(?:16|32|64)|ptr|half|float|double|void)(?![\w.])`],
-  ["word", String.raw`[\p{L}_.][\p{L}\w.$]*`],
+  ["word", String.raw`[#&]?[\p{L}_.][\p{L}\w.$]*`],
   ["punctuation", "[^]"],
 ];
 const TOKEN = new RegExp(PATTERNS.map(([, pattern]) => `(${pattern})`).join("|"), "gu");
 
 /** Words that stand before an opcode without being one. */
-const PREFIXES = new Set(["tail", "musttail", "notail", "if", "nsw", "nuw", "exact", "disjoint", "undef", "dead"]);
+const PREFIXES = new Set(["tail", "musttail", "notail", "if"]);
 
 export function tokenize(line: string): Token[] {
   const tokens = Array.from(line.matchAll(TOKEN), (match): Token => {
@@ -57,9 +57,12 @@ function assignmentAt(tokens: Token[]): number {
   return tokens.findIndex(({ text }, index) => text === "=" && tokens[index + 1]?.kind === "space");
 }
 
+/** Machine IR puts flags such as `nsw` first, but its opcodes start with a capital. Elsewhere it is the first word. */
 function findOpcode(tokens: Token[]): Token | undefined {
   const isCandidate = ({ kind, text }: Token) => kind === "word" && !PREFIXES.has(text);
-  return tokens.slice(assignmentAt(tokens) + 1).find(isCandidate) ?? tokens.find(isCandidate);
+  const right = tokens.slice(assignmentAt(tokens) + 1);
+  const capital = right.find(({ kind, text }) => kind !== "space" && (kind !== "word" || /^[A-Z]/.test(text)));
+  return capital?.kind === "word" ? capital : (right.find(isCandidate) ?? tokens.find(isCandidate));
 }
 
 /** Whether the register at `index` is written: it is a parameter, left of `=`, or in assembly the first operand. */

@@ -62,7 +62,9 @@ export class LiveCompile {
     const compilation = new Compilation(job.text, job.flags);
     const summary = await compilation.ask("summary").catch(unlessInterrupted);
     this.running = false;
-    if (job === this.wanted) return this.publish(compilation, summary ?? undefined);
+    if (!summary) clearTimeout(this.timer);
+    // After a cancel or a crash nothing is compiled until the user asks or types, not even a later text.
+    if (job === this.wanted || !summary) return this.publish(compilation, summary ?? undefined);
     compilation.close();
     await this.catchUp();
   }
