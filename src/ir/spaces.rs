@@ -47,6 +47,15 @@ impl AddressSpaces {
         (Memory::Shared, 3),
         (Memory::Generic, 4),
     ]);
+    /// AMD IL has no generic pointers. They get the number that it gives to no memory.
+    pub const AMDIL: AddressSpaces = AddressSpaces(&[
+        (Memory::Private, 0),
+        (Memory::Global, 1),
+        (Memory::Constant, 2),
+        (Memory::Shared, 3),
+        (Memory::Region, 4),
+        (Memory::Generic, 5),
+    ]);
 
     pub fn memory(self, space: AddressSpace) -> Option<Memory> {
         self.0.iter().find(|entry| entry.1 == space).map(|entry| entry.0)

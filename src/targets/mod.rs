@@ -1,5 +1,6 @@
 //! The targets. None imports another.
 
+mod amdil;
 mod hexagon;
 mod nvptx;
 mod registry;
@@ -10,4 +11,4 @@ pub use registry::{create, every_pass, family_of, variants};
 use crate::pipeline::Family;
 
 /// In the order of the target picker.
-static FAMILIES: &[&Family] = &[&nvptx::FAMILY, &spirv::FAMILY, &hexagon::FAMILY];
+static FAMILIES: &[&Family] = &[&nvptx::FAMILY, &spirv::FAMILY, &hexagon::FAMILY, &amdil::FAMILY];

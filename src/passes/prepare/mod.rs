@@ -31,6 +31,7 @@ pub use const_offset::SEPARATE_CONST_OFFSET;
 pub use copies::LOWER_AGGR_COPIES;
 pub use cse::{EARLY_CSE, GVN};
 pub use dce::DCE;
+pub use emit::copy_by_value;
 pub use indirect_calls::EXPAND_INDIRECT_CALLS;
 pub use inline::INLINE_GENERIC_CALLS;
 pub use intrinsics::EXPAND_INTRINSICS;

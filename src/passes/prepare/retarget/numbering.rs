@@ -33,7 +33,7 @@ const OPENCL_WITH_FLAT_ZERO: AddressSpaces = AddressSpaces(&[
 const NUMBERINGS: [(&str, AddressSpaces); 5] = [
     ("nvptx", AddressSpaces::NVVM),
     ("spir", AddressSpaces::OPENCL),
-    ("amdil", AddressSpaces::OPENCL),
+    ("amdil", AddressSpaces::AMDIL),
     ("amdgcn", AMDGPU),
     ("r600", AMDGPU),
 ];

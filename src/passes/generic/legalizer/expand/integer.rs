@@ -87,7 +87,7 @@ pub(super) fn sign_mask(edit: &mut Editor, value: Operand) -> Operand {
 }
 
 /// Negates where `mask` is all ones.
-fn negate_by(edit: &mut Editor, value: Operand, mask: Operand) -> Operand {
+pub(super) fn negate_by(edit: &mut Editor, value: Operand, mask: Operand) -> Operand {
     let flipped = edit.binary(op::XOR, value, mask);
     edit.binary(op::SUB, flipped, mask)
 }

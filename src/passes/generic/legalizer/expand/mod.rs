@@ -7,6 +7,7 @@ mod float;
 mod geometry;
 mod integer;
 mod overflow;
+mod signed;
 
 pub(super) use overflow::{checked_operation, clamp_to_width};
 
@@ -40,6 +41,7 @@ pub(super) fn expand(edit: &mut Editor, inst: Inst) -> Option<Operands> {
             float::expand,
             classes::expand,
             conversions::expand,
+            signed::expand,
             geometry::expand,
             work_item,
         ]
