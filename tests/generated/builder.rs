@@ -5,8 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::helpers::Helper;
 use crate::memory::Object;
-use crate::program::{Helper, Plan};
+use crate::program::Plan;
 use crate::random::Random;
 use crate::types::{I1, I32, Ty, Value, list};
 

@@ -23,6 +23,10 @@ impl Builder<'_> {
         match kind {
             0 => self.move_bytes(depth / 2),
             1 if may_nest && self.loop_depth < 2 => self.sweep(depth - 1),
+            19 if may_nest && self.loop_depth < 2 => self.walk(depth - 1),
+            18 if may_nest && self.plan.dialect.has_dynamic_stack && self.random.percent(30) => {
+                self.with_dynamic_array(depth - 1);
+            }
             2 if may_nest && self.result.is_some() => self.early_return(depth - 1),
             3 if may_nest => self.with_short_lived_array(depth - 1),
             4..=7 if may_nest => self.control_flow(&ty, depth - 1).iter().for_each(|value| self.observe(value)),
@@ -71,7 +75,10 @@ impl Builder<'_> {
         if direct.is_some() {
             labels[self.random.below(arms) as usize] = join.clone();
         }
-        self.branch(&labels, depth);
+        // Several cases may lead to one arm.
+        let shared =
+            labels[1..].iter().filter(|&label| arms > 2 && *label != join).take(self.random.pick(&[0, 0, 1, 9]));
+        self.branch(&labels.iter().chain(shared).cloned().collect::<Vec<_>>(), depth);
         incoming.extend(direct.map(|value| (value, self.block.clone())));
         for label in labels.iter().filter(|&label| *label != join) {
             self.start_block(label);

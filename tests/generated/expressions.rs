@@ -85,6 +85,12 @@ impl Builder<'_> {
             }
             12 => return self.emit(ty, format!("fneg {a}")),
             13..=15 => (self.random.one_of("fabs sqrt floor ceil trunc round rint nearbyint roundeven"), vec![a]),
+            16 if self.random.percent(25) => {
+                let exponent = self.operand(&ty.with(I32), depth);
+                let exponent =
+                    Some(self.random.pick(&[0, 20, 27])).map(|count| self.with_number("ashr", &exponent, count));
+                return self.intrinsic(ty, "ldexp", &[ty, &ty.with(I32)], &[a, exponent.unwrap()]);
+            }
             16 => ("fma", vec![a, self.operand(ty, depth), self.operand(ty, depth)]),
             17 => ("copysign", vec![a, Some(self.operand(ty, depth)).map(|sign| self.without_nan(&sign)).unwrap()]),
             _ => (self.random.one_of("minnum maxnum minimum maximum"), vec![a, self.operand(ty, depth)]),

@@ -4,30 +4,43 @@
 //! | Variable | Meaning |
 //! |---|---|
 //! | `SEEDS=N` or `SEEDS=FROM..TO` | The programs to try on each target |
+//! | `STAIRWELL=PATH` | Test this build of the command, and not the library that the test is linked with |
 //! | `KEEP=1` | Write every program to `target/tmp`, where the shrunk failures go |
 
 mod builder;
 mod control;
 mod expressions;
+mod helpers;
 mod integers;
 mod memory;
+mod pointers;
 mod program;
 mod random;
 mod shrink;
 mod types;
 
 use std::collections::BTreeMap;
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
+use std::process::{Command, Stdio};
 
 use builder::Cuts;
 use program::{Dialect, generate};
 use random::Random;
 use stairwell::command::{self, Host};
 
-const QUICK_SEEDS: &str = "16";
+const QUICK_SEEDS: u64 = 16;
 
-const ANYTHING: Dialect = Dialect { has_call_stack: true, has_doubles: true, atomic_widths: &[8, 16, 32, 64] };
+/// Resuming from every step takes most of the time, so beyond the quick seeds only one program in so many does it.
+const RESUME_EVERY: u64 = 8;
+
+const ANYTHING: Dialect = Dialect {
+    has_call_stack: true,
+    has_generic_pointers: true,
+    has_dynamic_stack: false,
+    has_doubles: true,
+    atomic_widths: &[8, 16, 32, 64],
+};
 
 #[test]
 fn nvptx() {
@@ -48,12 +61,12 @@ fn hexagon() {
         "--mtriple=hexagon --num-regs=10",
         "--mtriple=hexagon --hsdr-split-all --hsdr-no-mem=false",
     ];
-    check_target("hexagon", &variants.map(|flags| (flags, ANYTHING)));
+    check_target("hexagon", &variants.map(|flags| (flags, Dialect { has_dynamic_stack: true, ..ANYTHING })));
 }
 
 #[test]
 fn amdil() {
-    let dialect = Dialect { has_call_stack: false, has_doubles: true, atomic_widths: &[32] };
+    let dialect = Dialect { has_call_stack: false, has_generic_pointers: false, atomic_widths: &[32], ..ANYTHING };
     let variants = [
         ("--mtriple=amdil --mcpu=cypress", dialect),
         ("--mtriple=amdil --mcpu=cayman --mattr=+debug", dialect),
@@ -64,7 +77,7 @@ fn amdil() {
 
 /// Tries each seed with one of the variants, and shrinks the first program that shows each fault.
 fn check_target(name: &str, variants: &[(&str, Dialect)]) {
-    let seeds = std::env::var("SEEDS").unwrap_or(QUICK_SEEDS.into());
+    let seeds = std::env::var("SEEDS").unwrap_or(QUICK_SEEDS.to_string());
     let (first, end) = seeds.split_once("..").unwrap_or(("0", &seeds));
     let mut faults: BTreeMap<String, Vec<u64>> = BTreeMap::new();
     for seed in first.parse().unwrap()..end.parse().unwrap() {
@@ -82,6 +95,7 @@ fn check_target(name: &str, variants: &[(&str, Dialect)]) {
             save(&program.text);
         }
         let commands = [format!("{run} --verify-machineinstrs"), format!("{flags} --verify-resume")];
+        let commands = &commands[..if seed < QUICK_SEEDS || seed % RESUME_EVERY == 0 { 2 } else { 1 }];
         let Some((command, message)) = commands.iter().find_map(|it| Some((it, failure(it, &program.text)?))) else {
             continue;
         };
@@ -109,6 +123,15 @@ fn kind(message: &str) -> String {
 
 /// What the command line says, if it fails on this input.
 fn failure(command: &str, text: &str) -> Option<String> {
+    if let Some(program) = std::env::var_os("STAIRWELL") {
+        let mut child = Command::new(program);
+        child.args(command.split(' ')).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut child = child.spawn().unwrap();
+        // If it has refused the flags it reads nothing, and its status says so.
+        let _ = child.stdin.take().unwrap().write_all(text.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        return (!output.status.success()).then(|| String::from_utf8_lossy(&output.stderr).into_owned());
+    }
     let mut host = Memory { input: text, notes: String::new() };
     let arguments: Vec<String> = command.split(' ').map(String::from).collect();
     (command::main(&arguments, &mut host) != 0).then_some(host.notes)

@@ -90,7 +90,7 @@ impl Builder<'_> {
         }
     }
 
-    fn pick_object(&mut self, fits: impl Fn(&Kind) -> bool) -> Option<Object> {
+    pub fn pick_object(&mut self, fits: impl Fn(&Kind) -> bool) -> Option<Object> {
         let objects: Vec<Object> = self.objects.iter().filter(|object| fits(&object.kind)).cloned().collect();
         (!objects.is_empty()).then(|| self.random.pick(&objects))
     }
@@ -104,6 +104,9 @@ impl Builder<'_> {
             pointer =
                 format!("{} {}", type_of(&pointer), self.define(format!("select {condition}, {pointer}, {moved}")));
             room -= 1;
+        }
+        if self.random.percent(10) {
+            pointer = self.disguise(pointer);
         }
         let constant = self.random.below(room + 1);
         let mut index = self.index(room - constant + 1, depth);

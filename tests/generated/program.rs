@@ -3,7 +3,7 @@
 use crate::builder::{Builder, Cuts};
 use crate::memory::{BYTES, Kind, OUTPUT_BYTES, Object, type_of};
 use crate::random::Random;
-use crate::types::{I1, I8, I32, Ty, Value, list};
+use crate::types::{I8, I32, Ty};
 
 const WORK_ITEMS: u32 = 2;
 
@@ -12,6 +12,9 @@ const WORK_ITEMS: u32 = 2;
 pub struct Dialect {
     /// Recursion and calls through pointers.
     pub has_call_stack: bool,
+    /// Pointers whose address space cannot be inferred.
+    pub has_generic_pointers: bool,
+    pub has_dynamic_stack: bool,
     pub has_doubles: bool,
     pub atomic_widths: &'static [u32],
 }
@@ -103,17 +106,6 @@ impl Plan {
     }
 }
 
-/// A function that the kernel or a later helper may call. Its first parameters are the input and the output.
-#[derive(Clone)]
-pub struct Helper {
-    name: String,
-    result: Ty,
-    /// Each with its attribute.
-    parameters: Vec<(Ty, &'static str)>,
-    /// Whether it takes a scratch object, as its last parameter.
-    takes_scratch: bool,
-}
-
 pub struct Program {
     pub text: String,
     /// The flags of `stairwell run` that launch it.
@@ -171,20 +163,23 @@ impl Builder<'_> {
         }
     }
 
-    fn begin_function(&mut self, result: Option<Ty>, budget: u32) {
+    pub fn begin_function(&mut self, result: Option<Ty>, budget: u32) {
         (self.result, self.budget, self.block) = (result, budget as i32, "%entry".into());
         self.values.clear();
         self.objects = vec![Object { pointer: format!("{} %in", self.plan.source.buffer), kind: Kind::Constant }];
     }
 
-    fn add_objects(&mut self) {
+    pub fn add_objects(&mut self) {
         if self.random.percent(25) {
             let pointer = self.address_of("@table", self.plan.source.constant_space);
             self.objects.push(Object { pointer, kind: Kind::Constant });
         }
         if self.random.percent(40) {
-            let array = self.define(format!("alloca [{BYTES} x i8], align 16"));
-            self.add_scratch(format!("ptr {array}"));
+            // A large frame puts it out of reach of short offsets.
+            let (skipped, align) = (self.random.pick(&[0, 0, 0, 4096, 20_000]), self.random.pick(&[16, 16, 16, 128]));
+            let array = self.define(format!("alloca [{} x i8], align {align}", skipped + BYTES));
+            let pointer = self.offset(&format!("ptr {array}"), &I8, &I32.number(skipped));
+            self.add_scratch(pointer);
         }
         for _ in 0..self.random.below(4) {
             let ty = self.plan.any(&mut self.random);
@@ -192,100 +187,9 @@ impl Builder<'_> {
         }
     }
 
-    fn end_function(&mut self, head: String, last: String) -> String {
+    pub fn end_function(&mut self, head: String, last: String) -> String {
         let (allocas, body) = (std::mem::take(&mut self.allocas), std::mem::take(&mut self.text));
         format!("define {head} {{\nentry:\n{allocas}{body}  {last}\n}}\n\n")
-    }
-
-    fn helper(&mut self) -> String {
-        let (name, result) = (format!("@f{}", self.helpers.len()), self.plan.any(&mut self.random));
-        let budget = self.random.between(5, 30);
-        self.begin_function(Some(result.clone()), budget);
-        let mut helper = Helper { name, result, parameters: Vec::new(), takes_scratch: self.random.percent(30) };
-        let mut parameters = ["%in", "%out"].map(|name| format!("{} {name}", self.plan.source.buffer)).to_vec();
-        for _ in 0..self.random.pick(&[0, 1, 2, 3, 7]) {
-            let (ty, name) = (self.plan.any(&mut self.random), self.name("p"));
-            let attribute = match ty {
-                Ty::Int(..32) => self.random.pick(&["", "zeroext", "signext"]),
-                Ty::Struct(_) if self.random.percent(50) => "byval",
-                _ => "",
-            };
-            if attribute == "byval" {
-                parameters.push(format!("ptr byval({ty}) {name}"));
-                self.objects.push(Object { pointer: format!("ptr {name}"), kind: Kind::Variable(ty.clone()) });
-            } else {
-                parameters.push(format!("{ty} {attribute} {name}").replace("  ", " "));
-                self.values.push(Value { ty: ty.clone(), text: name });
-            }
-            helper.parameters.push((ty, attribute));
-        }
-        parameters.push("i32 %depth".into());
-        if helper.takes_scratch {
-            parameters.push("ptr %scratch".into());
-            self.objects.push(Object { pointer: "ptr %scratch".into(), kind: Kind::Scratch });
-        }
-        self.add_objects();
-        if self.plan.dialect.has_call_stack && self.random.percent(25) {
-            self.statement(|this| this.recurse(&helper));
-        }
-        self.statements(2, 3);
-        let result = self.value(&helper.result, 4);
-        let head = format!("internal {} {}({})", helper.result, helper.name, list(parameters));
-        self.helpers.push(helper);
-        self.end_function(head, format!("ret {result}"))
-    }
-
-    fn recurse(&mut self, helper: &Helper) {
-        let (depth, [deeper, after]) =
-            (Value { ty: I32, text: "%depth".into() }, ["deeper", "after"].map(|it| self.name(it)));
-        let goes_on = self.compare("sgt", &depth, &I32.number(0));
-        self.line(format!("br {goes_on}, label {deeper}, label {after}"));
-        self.start_block(&deeper);
-        self.scope(|this| {
-            let left = this.with_number("add", &depth, -1);
-            this.call_helper(helper, &helper.name, left, 1).iter().for_each(|result| this.observe(result));
-        });
-        self.line(format!("br label {after}"));
-        self.start_block(&after);
-    }
-
-    /// A call of a helper that returns this type.
-    pub fn call(&mut self, ty: &Ty, depth: u32) -> Option<Value> {
-        let fitting: Vec<Helper> = self.helpers.iter().filter(|helper| helper.result == *ty).cloned().collect();
-        if fitting.is_empty() || self.loop_depth > u32::from(self.result.is_none()) {
-            return None;
-        }
-        let helper = self.random.pick(&fitting);
-        let mut callee = helper.name.clone();
-        if self.plan.dialect.has_call_stack && self.random.percent(15) {
-            let is_twin = |other: &&Helper| {
-                (&other.parameters, other.takes_scratch) == (&helper.parameters, helper.takes_scratch)
-            };
-            let (twin, condition) = (fitting.iter().rfind(is_twin)?, self.value(&I1, depth));
-            callee = self.define(format!("select {condition}, ptr {callee}, ptr {}", twin.name));
-        }
-        let recursion = I32.number(self.random.below(3));
-        self.call_helper(&helper, &callee, recursion, depth)
-    }
-
-    fn call_helper(&mut self, helper: &Helper, callee: &str, recursion: Value, depth: u32) -> Option<Value> {
-        let is_private = |object: &&Object| object.kind == Kind::Scratch && type_of(&object.pointer) == "ptr";
-        let scratch =
-            if helper.takes_scratch { Some(self.objects.iter().rfind(is_private)?.pointer.clone()) } else { None };
-        let mut arguments = ["%in", "%out"].map(|name| format!("{} {name}", self.plan.source.buffer)).to_vec();
-        for (ty, attribute) in &helper.parameters {
-            let value = self.operand(ty, depth.min(2));
-            arguments.push(if *attribute == "byval" {
-                let copy = self.name("copy");
-                self.allocas += &format!("  {copy} = alloca {ty}\n");
-                self.line(format!("store {value}, ptr {copy}"));
-                format!("ptr byval({ty}) {copy}")
-            } else {
-                format!("{ty} {attribute} {}", value.text).replace("  ", " ")
-            });
-        }
-        arguments.extend([recursion.to_string()].into_iter().chain(scratch));
-        Some(self.emit(&helper.result, format!("call {} {callee}({})", helper.result, list(arguments))))
     }
 
     fn kernel(&mut self) -> String {
