@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 
 const RUNS = 4;
 
-const [action = "", file = "", options = "{}"] = process.argv.slice(2);
-const built = (/** @type {string} */ path) => import(new URL(`../../lib/node/${path}`, import.meta.url).href);
+const [build = "", action = "", file = "", options = "{}"] = process.argv.slice(2);
+const built = (/** @type {string} */ path) => import(new URL(`../../${build}/${path}`, import.meta.url).href);
 const stairwell = await built("index.js");
 await stairwell.targets();
 const { memory } = await (await built("generated/stairwell.js")).default();

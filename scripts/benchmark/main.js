@@ -58,13 +58,14 @@ function againstLlc(folder) {
     }
   }
   if (wanted("wasm")) {
-    const traced = ["Traced: time", "Traced: memory"];
-    printHeading("Wasm in Node", ["Input", "Stairwell", "Faster than llc by", "On the first call", ...traced]);
+    const more = ["Browsers' build", "Traced: time", "Traced: memory"];
+    printHeading("Wasm in Node", ["Input", "Stairwell", "Faster than llc by", "On the first call", ...more]);
     for (const { file, llc } of inputs) {
       const { target, cpu, features } = targetOf(file);
-      const plain = measureWasm("compile", file, { target, cpu, features });
-      const walk = measureWasm("trace", file, { target, cpu, features });
-      const speed = [ratio(llc?.seconds, plain?.seconds), ratio(llc?.seconds, plain?.firstSeconds)];
+      const plain = measureWasm("lib/node", "compile", file, { target, cpu, features });
+      const small = measureWasm("lib", "compile", file, { target, cpu, features });
+      const walk = measureWasm("lib/node", "trace", file, { target, cpu, features });
+      const speed = [plain?.seconds, plain?.firstSeconds, small?.seconds].map((ours) => ratio(llc?.seconds, ours));
       const overhead = [ratio(walk?.seconds, plain?.seconds), ratio(walk?.megabytes, plain?.megabytes)];
       printRow([basename(file), show(plain), ...speed, ...overhead]);
     }
@@ -95,7 +96,8 @@ function size() {
     return `${Math.round(bytes / 1000)} kB`;
   };
   printHeading("Download", ["Files", "Gzipped"]);
-  printRow(["The wasm, with all targets", kilobytes(/\.wasm$/)]);
+  printRow(["The wasm, with all targets", kilobytes(/^stairwell.*\.wasm$/)]);
+  printRow(["The demanglers, loaded for mangled names", kilobytes(/^names.*\.wasm$/)]);
   printRow(["The whole site, of which the first screen loads a part", kilobytes(/./)]);
 }
 

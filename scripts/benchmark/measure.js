@@ -41,13 +41,14 @@ export function measure(command) {
 
 /**
  * In a Node process of its own, because wasm memory never shrinks.
+ * @param {"lib/node" | "lib"} build
  * @param {"compile" | "trace"} action
  * @param {string} file
  * @param {object} options
  * @returns {(Cost & { firstSeconds: number }) | undefined}
  */
-export function measureWasm(action, file, options) {
-  const args = [join(import.meta.dirname, "in-wasm.js"), action, file, JSON.stringify(options)];
+export function measureWasm(build, action, file, options) {
+  const args = [join(import.meta.dirname, "in-wasm.js"), build, action, file, JSON.stringify(options)];
   const { status, stdout } = spawnSync(process.execPath, args, { encoding: "utf8", stdio: ["ignore", "pipe", 2] });
   return status === 0 ? JSON.parse(stdout) : undefined;
 }

@@ -72,9 +72,11 @@ for (const { title, text, prints } of samples("html")) {
   test(`the page in ${title} works`, async ({ project, page }) => {
     cpSync(join(root, "www/examples"), project.folder, { recursive: true });
     project.write("index.html", `<!doctype html><meta charset="utf-8">${text}`);
+    const needsBundler = /["']stairwell[/"']/.test(text);
+    if (needsBundler) project.run(join(root, "node_modules/.bin/vite"), "build");
     const printed: string[] = [];
     page.on("console", (message) => printed.push(message.text()));
-    await serving(project.folder, page, async (address) => {
+    await serving(join(project.folder, needsBundler ? "dist" : ""), page, async (address) => {
       await page.goto(address);
       for (const line of prints) await expect.poll(() => printed.join("\n")).toContain(line);
       if (text.includes("<stairwell-playground")) {
