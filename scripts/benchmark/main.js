@@ -19,7 +19,8 @@ const TARGETS = {
   amdil: { target: "amdil-pc-amdopencl", cpu: "cypress", llcLacksIt: true },
 };
 const LLC = "llc-22";
-const [SMALL, LARGE] = [3000, 30000];
+/** A SPIR-V switch has at most 16,383 cases. */
+const [SMALL, LARGE] = [1600, 16000];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
