@@ -6,7 +6,7 @@ mod legalizer;
 mod matrix;
 mod select;
 
-pub use combiner::{COMBINER, COMBINES, KNOWN_BITS_RULES, POST_LEGALIZER_COMBINER, combine};
+pub use combiner::{COMBINER, KNOWN_BITS_RULES, POST_LEGALIZER_COMBINER, combine};
 pub use irtranslator::IRTRANSLATOR;
 pub use legalizer::{LEGALIZER, Piece, pieces};
 pub use matrix::MATRIX_RULES;

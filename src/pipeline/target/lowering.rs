@@ -64,8 +64,8 @@ pub trait Lowering {
         None
     }
 
-    /// Whether the selector takes [`SWITCH`](crate::ir::op::SWITCH) itself.
-    fn keeps_switches(&self) -> bool {
+    /// Whether the selector takes a [`SWITCH`](crate::ir::op::SWITCH) with this many cases itself.
+    fn keeps_switch(&self, _cases: usize) -> bool {
         false
     }
 }

@@ -25,8 +25,8 @@ impl Lowering for Spirv {
     }
 
     /// The structurizer takes only two-way branches.
-    fn keeps_switches(&self) -> bool {
-        !self.is_vulkan
+    fn keeps_switch(&self, cases: usize) -> bool {
+        !self.is_vulkan && cases <= super::types::MAX_FIELDS
     }
 
     fn action(&self, function: &Function, inst: Inst) -> Action {

@@ -24,7 +24,7 @@ use crate::ir::{Editor, Inst, Operand};
 use crate::pipeline::{Context, Pass, Phase, Rule};
 
 /// The rules that suit every target that selects plain machine instructions.
-pub const COMBINES: &[&[Rule]] = &[
+const COMBINES: &[&[Rule]] = &[
     simplify::RULES,
     KNOWN_BITS_RULES,
     arithmetic::RULES,

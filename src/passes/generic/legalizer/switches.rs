@@ -32,7 +32,7 @@ pub(super) fn lower_all(edit: &mut Editor, cx: &Context) {
     let is_switch = |&inst: &Inst| edit.opcode(inst) == op::SWITCH;
     for switch in Vec::from_iter(edit.blocks().filter_map(|block| edit.last(block)).filter(is_switch)) {
         let bits = edit.ty(edit.source(switch, 0)).bits();
-        if !cx.target.keeps_switches() || !(2..=64).contains(&bits) {
+        if !cx.target.keeps_switch(edit.sources(switch).len() / 2 - 1) || !(2..=64).contains(&bits) {
             lower(edit, cx, switch);
         }
     }

@@ -1,7 +1,9 @@
 //! Parameters, calls and returns. A selected call or return has one operand for each field of its `.param` variables.
 
 use super::{bit_type, bits_input, build, number_type, register};
-use crate::ir::{Attributes, Editor, Inst, Operand, Operands, Parameter, ParameterFlags, Predicate, Type, op};
+use crate::ir::{
+    AddressSpace, Attributes, Editor, Inst, Operand, Operands, Parameter, ParameterFlags, Predicate, Type, op,
+};
 use crate::pipeline::{Context, Rule};
 use crate::targets::nvptx::abi::{self, Field, Layout, Share};
 use crate::targets::nvptx::instructions::{self as ptx, word};
@@ -31,10 +33,20 @@ fn own_layouts<'a>(edit: &Editor, cx: &'a Context) -> impl Iterator<Item = Layou
         .map(|parameter| Layout::of(cx.header, cx.target, parameter, signature.convention.is_kernel()))
 }
 
-/// The symbol of the kernel's `byval` parameter that a pointer stands for.
-pub(super) fn parameter_behind(edit: &mut Editor, cx: &Context, pointer: Operand) -> Option<Operand> {
+/// Taking the address of a device function's parameter makes ptxas move it to local memory.
+fn parameter_space(edit: &Editor, cx: &Context) -> AddressSpace {
+    if cx.header.prototype(edit).signature.convention.is_kernel() { spaces::PARAM } else { spaces::LOCAL }
+}
+
+/// The symbol of the `byval` parameter that a pointer stands for, if its address is one in `space`.
+pub(super) fn parameter_behind(
+    edit: &mut Editor,
+    cx: &Context,
+    pointer: Operand,
+    space: AddressSpace,
+) -> Option<Operand> {
     let mut position = edit.parameters().iter().position(|&parameter| parameter == pointer)?;
-    cx.header.prototype(edit).signature.convention.is_kernel().then_some(())?;
+    (space == parameter_space(edit, cx)).then_some(())?;
     for (index, layout) in own_layouts(edit, cx).enumerate() {
         if position == 0 && layout.by_value {
             return Some(edit.symbol(&abi::parameter_symbol(index)));
@@ -99,12 +111,10 @@ fn arguments(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
         }
         let symbol = edit.symbol(&abi::parameter_symbol(index));
         if layout.by_value {
-            // Taking the address of a device function's parameter makes ptxas move it to local memory.
-            let (ty, is_kernel) = (edit.ty(results[0]), cx.header.prototype(edit).signature.convention.is_kernel());
+            let ty = edit.ty(results[0]);
             let space = cx.header.prototype(edit).signature.parameters[index].ty.space();
             let address = build(edit, ptx::MOV_ADDRESS, ty, &[symbol, Operand::Imm(0)], &[bit_type(ty)]);
-            let spaces =
-                [if is_kernel { spaces::PARAM } else { spaces::LOCAL }, space?].map(|space| Operand::Imm(space.into()));
+            let spaces = [parameter_space(edit, cx), space?].map(|space| Operand::Imm(space.into()));
             match spaces {
                 [from, to] if from == to => edit.emit(op::COPY, &results, &[address]),
                 [from, to] => edit.emit(op::ADDRSPACE_CAST, &results, &[address, from, to]),

@@ -93,7 +93,7 @@ impl Address {
                 (self.base, self.space) = (slot, spaces::LOCAL)
             }
             (op::ADDRSPACE_CAST, &[pointer, Operand::Imm(from), _]) if self.space == spaces::PARAM && from == 0 => {
-                self.base = calls::parameter_behind(edit, cx, pointer)?;
+                self.base = calls::parameter_behind(edit, cx, pointer, self.space)?;
             }
             (op::ADDRSPACE_CAST, &[pointer, Operand::Imm(0), _]) if self.space == spaces::LOCAL => {
                 [self.base] = edit.defined_by(pointer, op::FRAME_INDEX)?;
@@ -191,8 +191,8 @@ fn cast(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
     let (from, to) = (from.imm()? as AddressSpace, to.imm()? as AddressSpace);
     check_space(edit, inst, from).and(check_space(edit, inst, to))?;
     let known = match (from, to) {
-        (spaces::GENERIC, spaces::LOCAL) => edit.defined_by(pointer, op::FRAME_INDEX).map(|[slot]| slot),
-        (spaces::GENERIC, spaces::PARAM) => calls::parameter_behind(edit, cx, pointer),
+        (spaces::GENERIC, spaces::LOCAL) if let Some([slot]) = edit.defined_by(pointer, op::FRAME_INDEX) => Some(slot),
+        (spaces::GENERIC, _) => calls::parameter_behind(edit, cx, pointer, to),
         _ => None,
     };
     if let Some(object) = known {

@@ -5,12 +5,11 @@ use crate::ir::{Editor, Inst, Operand, op};
 use crate::pipeline::{Context, Rule};
 use crate::targets::spirv::instructions::*;
 use crate::targets::spirv::pointees;
-use crate::targets::spirv::types::{MAX_FIELDS, pieces};
+use crate::targets::spirv::types::pieces;
 
 pub const RULES: &[Rule] = &[
     Rule::lowering("spirv-call", &[op::CALL], call, "SPIR-V passes values as they are: it has no calling convention."),
     Rule::lowering("spirv-return", &[op::RET], ret, "Returning a value is an instruction of its own."),
-    Rule::lowering("spirv-large-switch", &[op::SWITCH], large_switch, "A switch has at most 16,383 cases."),
     Rule::lowering(
         "spirv-trap",
         &[op::TRAP, op::DEBUGTRAP],
@@ -52,11 +51,6 @@ fn call(edit: &mut Editor, cx: &Context, inst: Inst) -> Option<()> {
 fn ret(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
     edit.set_opcode(inst, if edit.sources(inst).is_empty() { OpReturn } else { OpReturnValue });
     Some(())
-}
-
-fn large_switch(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
-    (edit.sources(inst).len() / 2 > MAX_FIELDS + 1).then_some(())?;
-    refuse(edit, inst, "a SPIR-V switch has at most 16,383 cases", "split it in two")
 }
 
 fn trap(edit: &mut Editor, _: &Context, inst: Inst) -> Option<()> {
