@@ -18,6 +18,7 @@
 
 target triple = "nvptx64-nvidia-cuda"
 
+@last = addrspace(4) constant i32 3
 @tile = internal addrspace(3) global [4 x i32] undef
 
 define ptx_kernel void @reverse(ptr %data) {
@@ -27,7 +28,8 @@ define ptx_kernel void @reverse(ptr %data) {
   %slot = getelementptr inbounds [4 x i32], ptr addrspacecast (ptr addrspace(3) @tile to ptr), i32 0, i32 %i
   store i32 %x, ptr %slot
   call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
-  %j = sub i32 3, %i
+  %last = load i32, ptr addrspacecast (ptr addrspace(4) @last to ptr)
+  %j = sub i32 %last, %i
   %other = getelementptr inbounds [4 x i32], ptr addrspacecast (ptr addrspace(3) @tile to ptr), i32 0, i32 %j
   %y = load i32, ptr %other
   store i32 %y, ptr %mine

@@ -27,6 +27,11 @@ pub trait Preparation {
         Convention::C
     }
 
+    /// Whether constant memory can be reached through a generic pointer. If not, CUDA's becomes global memory.
+    fn has_generic_constants(&self) -> bool {
+        true
+    }
+
     /// Whether a call of a built-in stays a call, for the target to select or to link. `ty` is the type of the first
     /// argument, or else of the result. A function that the module defines is never a built-in.
     fn keeps_builtin(&self, builtin: &Builtin, _ty: Type) -> bool {

@@ -167,6 +167,10 @@ impl Preparation for Spirv {
         Convention::SpirKernel
     }
 
+    fn has_generic_constants(&self) -> bool {
+        false
+    }
+
     fn keeps_builtin(&self, builtin: &Builtin, ty: Type) -> bool {
         select::library::keeps(self, builtin, ty)
     }
