@@ -97,7 +97,9 @@ impl Renumbering {
         let casts_constants = source == AddressSpaces::NVVM || source == AMDGPU;
         let destination = |memory| match memory {
             Memory::Private => STACK,
-            Memory::Constant if casts_constants && !module.target.has_generic_constants() => target.number(Memory::Global).unwrap_or(generic),
+            Memory::Constant if casts_constants && !module.target.has_generic_constants() => {
+                target.number(Memory::Global).unwrap_or(generic)
+            }
             // CUDA reaches its constants through generic pointers, which in OpenCL cannot lead to constant memory.
             Memory::Constant if must_rehome && source != OPENCL_WITH_FLAT_ZERO => {
                 target.number(Memory::Global).unwrap_or(generic)

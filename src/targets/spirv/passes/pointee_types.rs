@@ -192,7 +192,13 @@ impl Retyper<'_, '_> {
         let mut attributes = Attributes { ty: whole, ..attributes };
         let indices = match constant_offset(self.header, self.edit.attributes(gep).ty, &old[1..]) {
             _ if whole == self.edit.attributes(gep).ty => Some(Operands::from_slice(&old[1..])),
-            Some(offset) => self.fixed_walk(whole, offset, demand, self.edit.ty(old[1])),
+            Some(offset) => {
+                // Stepping back by whole objects may leave the allocation before the member's offset returns into it.
+                if offset < 0 && !offset.unsigned_abs().is_multiple_of(self.header.size_of(whole)) {
+                    attributes.flags -= Flags::PROMISES;
+                }
+                self.fixed_walk(whole, offset, demand, self.edit.ty(old[1]))
+            }
             None => self.variable_walk(gep, whole, demand, &mut attributes.flags),
         };
         let Some(mut sources) = indices else {
