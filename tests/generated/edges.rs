@@ -1,14 +1,15 @@
 //! Every arithmetic operation on every pair of awkward values, for the types that make the legalizer work. Random
 //! programs seldom hit a carry, a tie or a subnormal; this always does. `EDGES=all` tries every type, not just a few.
 
-use crate::failure;
+use stairwell::{Number, Options, run, targets};
 
 const QUICK_INTEGERS: &[u32] = &[7, 64];
 const ALL_INTEGERS: &[u32] = &[1, 2, 7, 8, 16, 24, 32, 33, 64, 96, 128];
 const QUICK_FLOATS: &[(&str, u32, u32)] = &[("half", 16, 10)];
 const ALL_FLOATS: &[(&str, u32, u32)] = &[("half", 16, 10), ("bfloat", 16, 7), ("float", 32, 23), ("double", 64, 52)];
 
-pub fn check(flags: &str) {
+#[test]
+fn every_target_computes_what_the_input_does() {
     let all = std::env::var_os("EDGES").is_some();
     let integers = if all { ALL_INTEGERS } else { QUICK_INTEGERS }.iter().map(|&bits| integer_cases(bits));
     let floats = if all { ALL_FLOATS } else { QUICK_FLOATS }
@@ -16,20 +17,30 @@ pub fn check(flags: &str) {
         .map(|&(name, bits, fraction)| float_cases(name, bits, fraction));
     let mut failures = Vec::new();
     for (values, cases) in integers.chain(floats) {
-        let check = |cases: &[Case]| {
-            let buffer = vec!["0"; cases.len()].join(",");
-            failure(
-                &format!("run {flags} --verify-machineinstrs --check-passes --entry=k --args=[{buffer}]"),
-                &program(&values, cases),
-            )
-        };
-        if check(&cases).is_some() {
-            failures.extend(
-                cases.chunks(1).filter_map(|case| Some(format!("{flags}\n{}\n{}", case[0].body, check(case)?))),
-            );
+        let text = program(&values, &cases);
+        let expected = hashes(&text, cases.len(), &Options::new()).unwrap();
+        for target in
+            targets().iter().filter(|target| ["nvptx64", "spirv64", "hexagon", "amdil"].contains(&target.name))
+        {
+            match hashes(&text, cases.len(), &Options::new().target(target.name).verify(true)) {
+                Ok(actual) => {
+                    let wrong = (0..cases.len()).filter(|&index| actual[index] != expected[index]);
+                    failures.extend(
+                        wrong.map(|index| {
+                            format!("wrong on {}: {}", target.name, cases[index].body.replace('\n', "; "))
+                        }),
+                    );
+                }
+                Err(error) => failures.push(format!("{} on {}: {error}", values.ty, target.name)),
+            }
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+fn hashes(text: &str, count: usize, options: &Options) -> Result<Vec<Number>, stairwell::Error> {
+    let launch = format!(r#"{{"entry": "k", "args": [{{"type": "u32", "buffer": {:?}}}]}}"#, vec![0; count]);
+    Ok(run(text, &launch, options)?.args.remove(0).buffer.unwrap())
 }
 
 struct Values {

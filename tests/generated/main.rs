@@ -9,6 +9,7 @@
 
 mod builder;
 mod control;
+mod edges;
 mod expressions;
 mod helpers;
 mod integers;
