@@ -139,7 +139,7 @@ test.describe("pictures", () => {
   });
 
   test("live ranges show the registers and spills chosen", async ({ playground }) => {
-    const settings = { target: "hexagon", pass: "machine-scheduler", view: "ranges", options: { "num-regs": "10" } };
+    const settings = { target: "hexagon", pass: "regalloc", view: "ranges", options: { "num-regs": "10" } };
     await playground.open(example("crowd.ll"), settings);
     await expect(playground.step.locator(".homes", { hasText: /→ \$?r\d+/ }).first()).toBeVisible();
     await expect(playground.step.locator(".bar.spilled").first()).toBeVisible();

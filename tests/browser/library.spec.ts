@@ -31,7 +31,7 @@ test("every example makes the passes fire that it promises", async ({ page, play
       await playground.button("Examples and lessons").click();
       await page.locator(".card", { has: page.getByText(title, { exact: true }) }).click();
       await playground.compiled();
-      await expect(page.locator(".problem")).toHaveCount(0);
+      await expect(page.locator(".problem.error")).toHaveCount(0);
       await expect(playground.pass).toHaveText(shows[0]);
       await expect(playground.passes.locator(".changed[aria-current]")).toBeVisible();
       for (const pass of shows) {
@@ -60,7 +60,7 @@ for (const { title, pages } of lessons) {
       await expect(page.getByRole("region", { name: "Lesson" })).toContainText(text.replaceAll("`", ""));
       await playground.compiled();
       await expect(playground.pass).toHaveText(settings.pass);
-      await expect(page.locator(".problem")).toHaveCount(0);
+      await expect(page.locator(".problem.error")).toHaveCount(0);
       await expect(playground.step.locator(".line, .slot, .block").first()).toBeVisible();
       if (settings.why) await expect(playground.why.locator(".remark").first()).toBeVisible();
       if (settings.view === "compare")

@@ -8,6 +8,8 @@ import { fetchDiff } from "../listing/tidy";
 import { usePlayground, type Place } from "../state/playground";
 import { useQuery } from "../state/query";
 
+const ALLOCATORS = ["regalloc", "amdil-register-assignment"];
+
 interface Bar extends LiveRange {
   first: number;
   last: number;
@@ -70,17 +72,21 @@ function Lanes({ line, bars, lanes }: { line: number; bars: Bar[]; lanes: number
   );
 }
 
+/** Allocation leaves no virtual registers, so from there on the ranges shown are those that the allocator saw. */
 async function fetchRanges(place: Place, raw: boolean) {
-  const ranges = await place.compilation.ask("liveRanges", place.unit, place.step);
-  const rows = plainRows(await fetchDiff(place, raw), place.unit);
-  return { rows, ...intoLanes(ranges.filter(({ segments }) => segments.length > 0)) };
+  const allocator = place.summary.steps.findIndex(({ pass }) => ALLOCATORS.includes(pass));
+  const step = allocator > 0 ? Math.min(place.step, allocator - 1) : place.step;
+  const ranges = await place.compilation.ask("liveRanges", place.unit, step);
+  const rows = plainRows(await fetchDiff({ ...place, step }, raw), place.unit);
+  const before = step < place.step ? place.summary.steps[allocator]?.pass : undefined;
+  return { rows, before, ...intoLanes(ranges.filter(({ segments }) => segments.length > 0)) };
 }
 
 export function LiveRanges({ place }: { place: Place }) {
   const playground = usePlayground();
   const shown = useQuery(() => fetchRanges(place, playground.raw.value), [place]);
   if (!shown) return null;
-  const { rows, bars, lanes } = shown;
+  const { rows, before, bars, lanes } = shown;
   if (bars.length === 0) {
     return (
       <Empty title="No live ranges at this step">
@@ -94,6 +100,7 @@ export function LiveRanges({ place }: { place: Place }) {
       <div class="toolbar">
         {plural(bars.length, "live range")}
         {spilled > 0 && `, ${spilled} spilled (striped)`}
+        {before && `, as they were before ${before}`}
       </div>
       <Listing
         label="Live ranges"
