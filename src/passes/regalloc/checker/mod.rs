@@ -6,6 +6,9 @@
 //! in the new code moves names from place to place. Every other instruction is in both, and must find each name that
 //! it used to read in the register that it reads now. Where paths meet, only what holds on all of them is kept.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use cranelift_entity::{EntityRef, SecondaryMap};
