@@ -12,11 +12,15 @@ use crate::pipeline::Context;
 pub struct Pressure(pub [i32; 2]);
 
 impl Pressure {
-    /// What the target can hold.
-    pub fn limit(cx: &Context) -> Pressure {
+    /// What the target can hold. Outside loops, saving a register to use it costs as much as a spill does.
+    pub fn limit(cx: &Context, is_in_loop: bool) -> Pressure {
         let classes = cx.target.register_file().map_or(&[][..], |file| file.classes);
         let scarce = classes.iter().find(|class| class.spills_to.is_some()).map_or(0, |class| class.registers.len());
-        Pressure([cx.target.machine_costs().pressure_limit as i32, scarce as i32])
+        let mut ordinary = cx.target.machine_costs().pressure_limit as usize;
+        if let Some(file) = cx.target.register_file().filter(|_| !is_in_loop) {
+            ordinary = ordinary.min(classes[0].registers.len() - file.callee_saved.count_ones() as usize - 1);
+        }
+        Pressure([ordinary as i32, scarce as i32])
     }
 
     pub fn excess(self, limit: Pressure) -> i32 {

@@ -57,8 +57,9 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     for insts in stretches {
         let after = liveness.point(insts[insts.len() - 1]) + 2;
         region.describe(edit, insts, after);
-        scheduler.below = pressures.at(after, loops.innermost(edit.block_of(insts[0])));
-        improve(edit, &mut scheduler, &region, insts, Pressure::limit(cx));
+        let inner = loops.innermost(edit.block_of(insts[0]));
+        scheduler.below = pressures.at(after, inner);
+        improve(edit, &mut scheduler, &region, insts, Pressure::limit(cx, inner.is_some()));
     }
     Ok(())
 }
