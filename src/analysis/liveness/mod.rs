@@ -92,9 +92,11 @@ impl Liveness {
             |data: &SlotData| if data.kind == SlotKind::Spill { data.size.div_ceil(4).min(8) as u32 } else { 0 };
         liveness.number_lanes(function.slots().values().map(words).collect());
         let locals = liveness.within_blocks(function, true, |inst, operand| {
-            let Operand::Slot(slot, offset) = operand else { return (0..0).skip(0).take(0) };
+            let Operand::Slot(slot, offset) = operand else { return 0..0 };
             let words = function.attributes(inst).ty.bits().div_ceil(32);
-            liveness.lanes(Value::new(slot.index())).skip(offset as usize / 4).take(words as usize)
+            let all = liveness.lanes(Value::new(slot.index()));
+            let first = all.start.saturating_add(offset as usize / 4);
+            first..all.end.min(first.saturating_add(words as usize))
         });
         liveness.completed(cfg, &locals)
     }

@@ -46,7 +46,7 @@ pub fn class_of(function: &Function, cx: &Context, value: Value) -> usize {
     usize::from(is_scarce(cx.target, function.ty(value)))
 }
 
-/// Within an innermost loop, what only passes through does not count: the allocator can put it aside for next to nothing.
+/// Within an innermost loop, what only passes through does not count: the allocator can put it aside almost for free.
 pub struct Pressures {
     at_points: [Vec<u32>; 2],
     idle: SecondaryMap<Loop, Pressure>,
@@ -54,9 +54,9 @@ pub struct Pressures {
 
 impl Pressures {
     pub fn new(function: &Function, cx: &Context, liveness: &Liveness) -> Pressures {
-        let Some(_) = cx.target.register_file() else {
+if cx.target.register_file().is_none() {
             return Pressures { at_points: [liveness.pressure(&|_| true), Vec::new()], idle: SecondaryMap::new() };
-        };
+        }
         let at_points = [0, 1].map(|class| liveness.pressure(&|value| class_of(function, cx, value) == class));
         let mut pressures = Pressures { at_points, idle: SecondaryMap::new() };
         let loops = cx.loops(function);

@@ -127,14 +127,16 @@ fn improve(edit: &mut Editor, scheduler: &mut ListScheduler, region: &Region, in
         explain!(
             edit,
             REORDER.id,
-            "In this order, {count} instructions take {cycles} cycles instead of {old_cycles}, with {live} values live at most instead of {old_live}."
+            "In this order, {count} instructions take {cycles} cycles instead of {old_cycles}, with {live} values live \
+             at most instead of {old_live}."
         );
     } else if cycles < old_cycles {
         decline!(
             edit,
             REORDER.id,
             insts[0],
-            "Another order takes {cycles} cycles instead of {old_cycles}, but keeps {live} values live instead of {old_live}."
+            "Another order takes {cycles} cycles instead of {old_cycles}, but keeps {live} values live instead of \
+             {old_live}."
         );
     }
 }

@@ -17,13 +17,18 @@ use crate::targets::hexagon::vocabulary::FAR;
 /// How many instructions at the top of a successor are candidates for moving up.
 const CANDIDATES: usize = 24;
 
-/// Each comparison and its negation, with the jumps, taken if it holds and if it does not, for a new first operand
-/// and for a new second one.
-#[rustfmt::skip]
-const COMPARISONS: [([Opcode; 2], [Option<[Opcode; 2]>; 2]); 6] = [
-    ([C2_cmpeq, C4_cmpneq], [Some([J4_cmpeq_t_jumpnv_t, J4_cmpeq_f_jumpnv_t]); 2]),
-    ([C2_cmpgt, C4_cmplte], [Some([J4_cmpgt_t_jumpnv_t, J4_cmpgt_f_jumpnv_t]), Some([J4_cmplt_t_jumpnv_t, J4_cmplt_f_jumpnv_t])]),
-    ([C2_cmpgtu, C4_cmplteu], [Some([J4_cmpgtu_t_jumpnv_t, J4_cmpgtu_f_jumpnv_t]), Some([J4_cmpltu_t_jumpnv_t, J4_cmpltu_f_jumpnv_t])]),
+/// An instruction and its negation.
+type Opposites = [Opcode; 2];
+
+const EQUAL: Opposites = [J4_cmpeq_t_jumpnv_t, J4_cmpeq_f_jumpnv_t];
+const LESS: Opposites = [J4_cmplt_t_jumpnv_t, J4_cmplt_f_jumpnv_t];
+const BELOW: Opposites = [J4_cmpltu_t_jumpnv_t, J4_cmpltu_f_jumpnv_t];
+
+/// Each comparison, with its jumps for a new first operand and for a new second one.
+const COMPARISONS: [(Opposites, [Option<Opposites>; 2]); 6] = [
+    ([C2_cmpeq, C4_cmpneq], [Some(EQUAL), Some(EQUAL)]),
+    ([C2_cmpgt, C4_cmplte], [Some([J4_cmpgt_t_jumpnv_t, J4_cmpgt_f_jumpnv_t]), Some(LESS)]),
+    ([C2_cmpgtu, C4_cmplteu], [Some([J4_cmpgtu_t_jumpnv_t, J4_cmpgtu_f_jumpnv_t]), Some(BELOW)]),
     ([C2_cmpeqi, C4_cmpneqi], [Some([J4_cmpeqi_t_jumpnv_t, J4_cmpeqi_f_jumpnv_t]), None]),
     ([C2_cmpgti, C4_cmpltei], [Some([J4_cmpgti_t_jumpnv_t, J4_cmpgti_f_jumpnv_t]), None]),
     ([C2_cmpgtui, C4_cmplteui], [Some([J4_cmpgtui_t_jumpnv_t, J4_cmpgtui_f_jumpnv_t]), None]),

@@ -100,7 +100,8 @@ fn add_stage(edit: &mut Editor, cx: &Context, found: Counted) -> Option<()> {
     explain!(
         edit,
         OVERLAP.id,
-        "With {early} of its {all} instructions one iteration ahead, the loop at {} takes about {} instead of {before}.",
+        "With {early} of its {all} instructions one iteration ahead, the loop at {} takes about {} instead of \
+         {before}.",
         edit.show(found.body),
         counted(after as usize, "packet", "packets")
     );
