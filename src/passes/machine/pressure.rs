@@ -54,7 +54,7 @@ pub struct Pressures {
 
 impl Pressures {
     pub fn new(function: &Function, cx: &Context, liveness: &Liveness) -> Pressures {
-if cx.target.register_file().is_none() {
+        if cx.target.register_file().is_none() {
             return Pressures { at_points: [liveness.pressure(&|_| true), Vec::new()], idle: SecondaryMap::new() };
         }
         let at_points = [0, 1].map(|class| liveness.pressure(&|value| class_of(function, cx, value) == class));

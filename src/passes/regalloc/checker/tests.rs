@@ -38,7 +38,9 @@ fn verdict(registers: [&str; 4]) -> String {
         for (index, &operand) in old.operands(inst).iter().enumerate() {
             match operand {
                 Operand::Value(value) => edit.set_operand(inst, index, register(value.index()).into()),
-                Operand::Part(value, part) => edit.set_operand(inst, index, (file.subregister)(register(value.index()), part).into()),
+                Operand::Part(value, part) => {
+                    edit.set_operand(inst, index, (file.subregister)(register(value.index()), part).into())
+                }
                 _ => {}
             }
         }
