@@ -12,6 +12,7 @@ mod ir;
 mod limits;
 mod passes;
 mod pipeline;
+mod sorting;
 mod syntax;
 mod targets;
 

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::diagnostic::{self, Location, Problem};
+use crate::sorting::Sorting;
 
 /// How serious a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -105,7 +106,7 @@ impl LineStarts {
 /// The error first, then the warnings in the order of the input, each once.
 pub fn in_order<'a>(error: Option<&'a Problem>, warnings: &'a [Problem]) -> Vec<&'a Problem> {
     let mut sorted: Vec<&Problem> = warnings.iter().collect();
-    sorted.sort_by_key(|problem| (problem.location, &problem.message));
+    sorted.order_by(|problem| (problem.location, &problem.message));
     sorted.dedup();
     error.into_iter().chain(sorted).collect()
 }

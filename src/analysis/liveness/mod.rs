@@ -14,6 +14,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::Cfg;
 use crate::ir::{Block, Function, Inst, Operand, Part, Slot, SlotData, SlotKind, Traits, Type, Value, op};
+use crate::sorting::Sorting;
 
 /// The points `start..end`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -182,7 +183,7 @@ impl Liveness {
         let phis = self.blocks.iter().flat_map(|&block| function.phis(block));
         let entries = phis.flat_map(|phi| function.incoming(phi));
         let mut sources: Vec<_> = entries.map(|(source, from)| (self.places[from].0, source)).collect();
-        sources.sort_unstable_by_key(|entry| entry.0);
+        sources.order_by(|entry| entry.0);
         sources
     }
 

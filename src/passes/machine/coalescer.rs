@@ -18,6 +18,7 @@ use crate::analysis::{Liveness, Segment};
 use crate::diagnostic::Result;
 use crate::ir::{Block, Editor, Function, Inst, Operand, Value, decline, explain};
 use crate::pipeline::{Context, Pass, Phase, Rule};
+use crate::sorting::Sorting;
 
 pub const PASS: Pass = Pass {
     id: "register-coalescer",
@@ -46,7 +47,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let liveness = Liveness::new(edit, &cfg, &|ty, part| lanes_of(cx.target, ty, part), Some(&copied));
     let mut coalescer = Coalescer::new(edit, cx, &liveness, &copies);
     let frequencies = frequency::estimate(edit, cx);
-    copies.sort_by_key(|&copy| std::cmp::Reverse(frequencies[edit.block_of(copy)].to_bits()));
+    copies.order_by(|&copy| std::cmp::Reverse(frequencies[edit.block_of(copy)].to_bits()));
     let mut emptied = Vec::new();
     for copy in copies {
         let block = edit.block_of(copy);

@@ -3,6 +3,7 @@
 use cranelift_entity::SecondaryMap;
 
 use crate::ir::{Align, Editor, Function, Inst, Operand, Slot, SlotData, SlotKind, op};
+use crate::sorting::Sorting;
 
 /// The area that holds the locals and the spill slots.
 #[derive(Clone, Copy, Debug)]
@@ -72,7 +73,7 @@ pub fn lay_out(edit: &mut Editor, start: u64) -> Frame {
     remove_lifetime_markers(edit);
     let mut frame = Frame { size: start, align: Align::BYTE };
     let mut spills = slots_of_kind(edit, SlotKind::Spill);
-    spills.sort_by_key(|&slot| std::cmp::Reverse(edit.slots()[slot].align));
+    spills.order_by(|&slot| std::cmp::Reverse(edit.slots()[slot].align));
     let (arranged, loose): (Vec<Slot>, Vec<Slot>) =
         slots_of_kind(edit, SlotKind::Local).into_iter().partition(|&slot| edit.slots()[slot].offset.is_some());
     for slot in spills.into_iter().chain(loose) {

@@ -15,6 +15,7 @@ use super::frame::{Frame, set_offset, slot_references, slots_of_kind};
 use crate::diagnostic::Result;
 use crate::ir::{Align, Editor, SlotData, SlotKind, explain};
 use crate::pipeline::{Context, Pass, Phase, Rule};
+use crate::sorting::Sorting;
 
 pub const PASS: Pass = Pass {
     id: "localstackalloc",
@@ -50,7 +51,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     if used.len() < 2 || !cx.allows(&ARRANGE) {
         return Ok(());
     }
-    used.sort_by_key(|&slot| {
+    used.order_by(|&slot| {
         let SlotData { size, align, .. } = edit.slots()[slot];
         (if size <= SMALL { 0 } else { 1 + size / references[slot].len().max(1) as u64 }, Reverse(align))
     });

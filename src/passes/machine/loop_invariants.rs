@@ -18,6 +18,7 @@ use crate::analysis::{Cfg, Dominators, Loop, Loops};
 use crate::diagnostic::Result;
 use crate::ir::{Block, Editor, Function, Inst, Operand, Operands, Traits, Value, decline, explain, op};
 use crate::pipeline::{Context, Pass, Phase, Rule};
+use crate::sorting::Sorting;
 
 pub const PASS: Pass = Pass {
     id: "early-machinelicm",
@@ -160,7 +161,7 @@ impl Hoister<'_> {
     fn note_writers(&mut self, function: &Function, around: Loop, insts: &[Inst]) {
         self.writers[around].extend(insts.iter().filter(|&&inst| may_change_memory(function, inst)));
         // An effect matters more than a store, so it must not be the one that is cut off.
-        self.writers[around].sort_by_key(|&inst| !function.traits(inst).contains(Traits::EFFECTS));
+        self.writers[around].order_by(|&inst| !function.traits(inst).contains(Traits::EFFECTS));
         self.writers[around].truncate(STORES_COMPARED + 1);
         if let Some(parent) = self.loops.parent(around) {
             let inner = self.writers[around].clone();

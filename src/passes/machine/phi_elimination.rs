@@ -18,6 +18,7 @@ use crate::analysis::Cfg;
 use crate::diagnostic::Result;
 use crate::ir::{Block, Editor, Inst, Operand, Properties, Value, explain, op};
 use crate::pipeline::{Context, Pass, Phase, Rule};
+use crate::sorting::Sorting;
 
 pub const PASS: Pass = Pass {
     id: "phi-node-elimination",
@@ -76,7 +77,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
             replaced.push(phis);
         }
     }
-    moves.sort_by_key(|entry| (entry.from, entry.to));
+    moves.order_by(|entry| (entry.from, entry.to));
     let detours = split_edges(edit, &mut split);
     let mut sequencer = Sequencer::default();
     for edge in moves.chunk_by(|first, second| (first.from, first.to) == (second.from, second.to)) {

@@ -16,6 +16,7 @@ use crate::analysis::{Cfg, Segment};
 use crate::diagnostic::Result;
 use crate::ir::{Block, Editor, Function, Inst, Operand, Slot, SlotKind, decline, explain, op};
 use crate::pipeline::{Context, Pass, Phase, Rule};
+use crate::sorting::Sorting;
 
 pub const PASS: Pass = Pass {
     id: "stack-coloring",
@@ -61,7 +62,7 @@ fn merge_locals(edit: &mut Editor, cx: &Context) {
     let (cfg, references) = (cx.cfg(edit), slot_references(edit));
     let mut lifetimes = Lifetimes::new(edit, &cfg);
     let mut locals = slots_of_kind(edit, SlotKind::Local);
-    locals.sort_by_key(|&slot| std::cmp::Reverse(edit.slots()[slot].size));
+    locals.order_by(|&slot| std::cmp::Reverse(edit.slots()[slot].size));
     let mut groups: Vec<(Slot, Vec<Segment>)> = Vec::new();
     for slot in locals {
         let Some(life) = lifetimes.of(edit, slot, &references[slot]) else { continue };

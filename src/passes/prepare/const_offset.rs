@@ -21,6 +21,7 @@ use crate::ir::{
 };
 use crate::pipeline::target::Addressing;
 use crate::pipeline::{Context, Pass, Rule};
+use crate::sorting::Sorting;
 
 pub const SEPARATE_CONST_OFFSET: Pass = Pass {
     id: "separate-const-offset-from-gep",
@@ -71,7 +72,7 @@ impl Form {
         }
         let terms = &mut form.variable.terms;
         terms.retain(|term| term.1 != 0);
-        terms.sort_unstable_by_key(|(index, _)| (index.value.value(), index.extension));
+        terms.order_by(|(index, _)| (index.value.value(), index.extension));
         form.constant = sign_extend(form.constant as u64, width);
         (1..=MAX_TERMS).contains(&terms.len()).then_some(form)
     }

@@ -17,6 +17,7 @@ use crate::ir::{
     Align, Attributes, Editor, Flags, Function, Header, IndexMap, Inst, Operand, Traits, decline, explain, op,
 };
 use crate::pipeline::{Context, Pass, Rule};
+use crate::sorting::Sorting;
 
 pub const LOAD_STORE_VECTORIZER: Pass = Pass {
     id: "load-store-vectorizer",
@@ -98,7 +99,7 @@ impl Vectorizer<'_> {
     }
 
     fn join_runs(&mut self, edit: &mut Editor, base: Operand, mut members: Vec<Member>) {
-        members.sort_unstable_by_key(|member| member.offset);
+        members.order_by(|member| member.offset);
         let base_align = known_align(edit, self.cx.header, base, 4);
         let mut rest = &members[..];
         while rest.len() > 1 {

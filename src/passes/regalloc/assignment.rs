@@ -13,6 +13,7 @@ use crate::ir::{Editor, Operand, Register, Value};
 use crate::passes::machine::liveness::named_lanes;
 use crate::pipeline::Context;
 use crate::pipeline::target::{RegisterFile, Units};
+use crate::sorting::Sorting;
 
 /// What the first use of a callee-saved register adds to each run of the function. Two are often saved as one.
 const SAVING_COST: f32 = 1.0;
@@ -68,8 +69,8 @@ impl Assignment {
     ) -> Assignment {
         let mut queue: Vec<&Candidate> = candidates.all.iter().collect();
         match order {
-            Order::LongestFirst => queue.sort_by_key(|one| Reverse((one.is_drawn, one.length))),
-            Order::DensestFirst => queue.sort_by_key(|one| {
+            Order::LongestFirst => queue.order_by(|one| Reverse((one.is_drawn, one.length))),
+            Order::DensestFirst => queue.order_by(|one| {
                 let width = if one.need == Need::Ordinary { 0 } else { liveness.lanes(one.value).len() };
                 Reverse((one.need, width, one.density().to_bits()))
             }),

@@ -10,6 +10,7 @@ use crate::passes::machine::frequency::Frequencies;
 use crate::passes::machine::queries::{as_copy, is_rematerializable};
 use crate::pipeline::Context;
 use crate::pipeline::target::RegisterFile;
+use crate::sorting::Sorting;
 
 /// A value whose result the very next instruction takes lives this many points at most.
 const FLEETING: u32 = 2;
@@ -89,7 +90,7 @@ impl Candidates {
                 hints.extend(sides.map(|(own, other)| Hint { own, other, frequency }));
             }
         }
-        hints.sort_by_key(|hint| hint.own.value());
+        hints.order_by(|hint| hint.own.value());
         let mut candidates = Candidates { all: Vec::new(), hints, first_hints: SecondaryMap::new() };
         for (index, hint) in candidates.hints.iter().enumerate().rev() {
             hint.own.value().into_iter().for_each(|value| candidates.first_hints[value] = Some(index as u32));

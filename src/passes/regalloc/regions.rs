@@ -7,6 +7,7 @@ use super::homes::Extent;
 use crate::analysis::{Liveness, Loop, Loops};
 use crate::ir::{Block, Function, Inst, Traits};
 use crate::pipeline::Context;
+use crate::sorting::Sorting;
 
 /// Uses that lie more points apart than this are not worth a register in between.
 const LONGEST_GAP: u32 = 64;
@@ -77,7 +78,7 @@ pub fn choose(
     };
     let (mut in_loops, loose): (Vec<_>, Vec<_>) =
         insts.iter().map(|&inst| (loop_of(inst), inst)).partition(|entry| entry.0.is_some());
-    in_loops.sort_by_key(|entry| entry.0);
+    in_loops.order_by(|entry| entry.0);
 
     let gap = |first: Inst, second: Inst| liveness.point(second) - liveness.point(first);
     let is_near = |first: Inst, second: Inst| {

@@ -9,6 +9,7 @@ use crate::passes::machine::liveness::named_lanes;
 use crate::passes::machine::queries::{as_copy, counted};
 use crate::pipeline::Context;
 use crate::pipeline::target::RegisterFile;
+use crate::sorting::Sorting;
 
 pub fn apply(edit: &mut Editor, cx: &Context, file: &RegisterFile, homes: &Homes, assignment: &Assignment) {
     let mut places = Vec::new();
@@ -118,7 +119,7 @@ fn report(
     used.sort_unstable();
     used.dedup();
     places.extend(assignment.registers.iter().filter_map(|(value, &register)| Some((value, Some(register?.into())))));
-    places.sort_by_key(|entry| entry.0);
+    places.order_by(|entry| entry.0);
     let mut table = vec![heading(&["Register", "Place", "Piece of"])];
     for (value, place) in places {
         let place = place.map_or("recomputed".to_owned(), |place| edit.show(place).to_string());

@@ -13,6 +13,7 @@ use crate::passes::machine::liveness::{lanes_of, named_lanes};
 use crate::passes::machine::queries::{as_copy, counted, with_value};
 use crate::pipeline::Context;
 use crate::pipeline::target::{Lanes, RegisterFile};
+use crate::sorting::Sorting;
 
 /// Serves for one round.
 pub struct Splitter<'a> {
@@ -90,7 +91,7 @@ impl<'a> Splitter<'a> {
     /// The instructions that name the value, in order. Copies to and from its home are removed: it is going there.
     fn references(&self, edit: &mut Editor, homes: &Homes, Split { value, home, .. }: Split) -> Vec<Inst> {
         let mut insts: Vec<Inst> = edit.definitions(value).map(|(inst, _)| inst).chain(edit.users(value)).collect();
-        insts.sort_unstable_by_key(|&inst| self.liveness.point(inst));
+        insts.order_by(|&inst| self.liveness.point(inst));
         insts.dedup();
         insts.retain(|&inst| {
             let is_home = |operand: Operand| home != value && operand.value() == Some(home);

@@ -8,6 +8,7 @@ use cranelift_entity::SecondaryMap;
 use super::outline::{Edge, Outline, Repetition};
 use super::{Construct, Dialect, GUARD, LOOP, SELECTION, Variable};
 use crate::ir::{Block, Editor, explain};
+use crate::sorting::Sorting;
 
 /// Where control goes when it leaves some code.
 #[derive(Clone, Copy)]
@@ -224,7 +225,7 @@ impl Builder<'_, '_> {
     /// If one arm never falls, the other can come after the selection, which keeps the nesting shallow.
     fn branch(&mut self, header: Block, mut ways: [Block; 2], next: Next) {
         let falls = |to| self.outline.falls_to(header, to) > 0;
-        ways.sort_by_key(|&to| (falls(to), !falls(to) && self.outline.edge(header, to) == Edge::Inline));
+        ways.order_by(|&to| (falls(to), !falls(to) && self.outline.edge(header, to) == Edge::Inline));
         let [first, second] = ways;
         let is_bare_leap = !falls(first) && matches!(self.leap(header, first, next), Some((_, None)));
         let (merge, later) = if falls(first) {

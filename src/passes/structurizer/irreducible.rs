@@ -10,6 +10,7 @@ use super::{Dialect, SINGLE_ENTRY, Variable};
 use crate::analysis::{Cfg, Dominators};
 use crate::ir::{Block, Editor, explain};
 use crate::pipeline::Context;
+use crate::sorting::Sorting;
 
 pub fn give_single_entries(edit: &mut Editor, cx: &Context, dialect: &mut dyn Dialect) {
     let (cfg, dominators) = (cx.cfg(edit), cx.dominators(edit));
@@ -32,7 +33,7 @@ fn cycles(cfg: &Cfg, dominators: &Dominators) -> Vec<Vec<Block>> {
     let mut cycles = Vec::new();
     for &parent in cfg.reverse_postorder() {
         let mut siblings = dominators.children(parent).to_vec();
-        siblings.sort_by_key(|&sibling| rank[sibling]);
+        siblings.order_by(|&sibling| rank[sibling]);
         let above = |block: Block| siblings[..siblings.partition_point(|&it| rank[it] <= rank[block])].last().copied();
         for &first in dominators.children(parent) {
             if std::mem::replace(&mut is_taken[first], true) {
@@ -45,7 +46,7 @@ fn cycles(cfg: &Cfg, dominators: &Dominators) -> Vec<Vec<Block>> {
                 visited += 1;
             }
             if members.len() > 1 {
-                members.sort_by_key(|&member| cfg.position(member));
+                members.order_by(|&member| cfg.position(member));
                 cycles.push(members);
             }
         }

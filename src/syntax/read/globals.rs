@@ -9,6 +9,7 @@ use crate::diagnostic::{Problem, Result};
 use crate::ir::{
     Compound, Global, GlobalId, GlobalKind, Linkage, Prototype, Signature, Type, Variable, Visibility, op,
 };
+use crate::sorting::Sorting;
 use crate::syntax::lexer::{Kind, Token};
 use crate::syntax::spelling::is_data;
 
@@ -45,7 +46,7 @@ impl<'a> Reader<'a> {
         }
         // A function that is declared and later defined stands where its body does.
         let mut order = std::mem::take(&mut self.header.order);
-        order.sort_by_key(|&id| self.header[id].location);
+        order.order_by(|&id| self.header[id].location);
         self.header.order = order;
         Ok(definitions)
     }

@@ -29,6 +29,7 @@ use super::lexer::{Kind, Lexer};
 use super::{FindInstructionSet, Parsed};
 use crate::diagnostic::{Location, Problem, Result};
 use crate::ir::{ConstantPool, DataLayout, Function, GlobalId, Header, Module, Opcode, Traits, Type, op};
+use crate::sorting::Sorting;
 use attributes::FunctionAttributes;
 use outline::{Item, ItemKind};
 
@@ -82,7 +83,7 @@ pub(super) fn module(text: &str, find_isa: FindInstructionSet) -> Result<Parsed>
         functions.push(function);
     }
     reader.check_block_addresses(&functions)?;
-    reader.warnings.sort_by_key(|warning| warning.location);
+    reader.warnings.order_by(|warning| warning.location);
     Ok(Parsed { module: Module { header: Arc::new(reader.header), functions }, warnings: reader.warnings, stamp })
 }
 

@@ -14,6 +14,7 @@ use crate::diagnostic::Result;
 use crate::ir::{Block, Editor, Function, IndexMap, Inst, Traits, explain};
 use crate::passes::machine::queries::{counted, forwards_to};
 use crate::pipeline::{Context, Pass, Phase, Rule};
+use crate::sorting::Sorting;
 
 pub const BRANCH_FOLDER: Pass = Pass {
     id: "branch-folder",
@@ -131,7 +132,7 @@ pub fn absorb_successor(edit: &mut Editor, block: Block) -> Option<Block> {
 
 fn merge_common_tail(edit: &mut Editor, block: Block) {
     let mut jumps: Vec<Inst> = edit.branches_to(block).collect();
-    jumps.sort_unstable_by_key(|&jump| edit.block_of(jump));
+    jumps.order_by(|&jump| edit.block_of(jump));
     if jumps.len() < 2 || jumps.iter().any(|&jump| edit.opcode(jump) != edit.isa.jump || edit.block_of(jump) == block) {
         return;
     }

@@ -13,6 +13,7 @@ use crate::ir::{Block, Editor, Function, Inst, Traits, decline, explain};
 use crate::passes::machine::copies::Copies;
 use crate::passes::machine::frequency;
 use crate::pipeline::{Context, Pass, Phase, Rule};
+use crate::sorting::Sorting;
 
 pub const TAIL_DUPLICATION: Pass = Pass {
     id: "tailduplication",
@@ -41,7 +42,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let longest = (costs.duplication_limit * costs.issue_width) as usize;
     let (frequencies, loops) = (frequency::estimate(edit, cx), cx.loops(edit));
     let mut blocks: Vec<Block> = edit.blocks().filter(|&block| frequencies[block] >= RARE).collect();
-    blocks.sort_by_key(|&block| std::cmp::Reverse(frequencies[block].to_bits()));
+    blocks.order_by(|&block| std::cmp::Reverse(frequencies[block].to_bits()));
     let mut budget = edit.size() / 2 + ALLOWANCE;
     for block in blocks {
         let Some(jump) = edit.terminator(block).filter(|&last| edit.opcode(last) == edit.isa.jump) else { continue };

@@ -23,6 +23,7 @@ use crate::analysis::Dominators;
 use crate::diagnostic::Result;
 use crate::ir::{Editor, Function, Inst, Operand, Traits, explain, op};
 use crate::pipeline::{Context, Pass, Rule};
+use crate::sorting::Sorting;
 
 pub const EARLY_CSE: Pass = Pass {
     id: "early-cse",
@@ -199,7 +200,7 @@ fn arrive_alike(function: &Function, first: Inst, second: Inst) -> bool {
             .incoming(phi)
             .map(|(value, from)| (from, arrival(function, phi, value), promises(value)))
             .collect();
-        all.sort_unstable_by_key(|entry| entry.0);
+        all.order_by(|entry| entry.0);
         all
     };
     arrivals(first) == arrivals(second)

@@ -10,6 +10,7 @@ use super::accesses::{Access, Obstacle, Uses};
 use super::promote::Slot;
 use crate::builtins::splat;
 use crate::ir::{Align, Attributes, Editor, Function, Header, Inst, Operand, Type, TypeKind, op};
+use crate::sorting::Sorting;
 
 /// How many fields an aggregate load, an aggregate store or a block operation may be cut into.
 const MAX_FIELDS: u64 = 64;
@@ -39,7 +40,7 @@ fn is_block_operation(function: &Function, inst: Inst) -> bool {
 }
 
 pub fn split(edit: &mut Editor, header: &Header, alloca: Inst, mut uses: Uses) -> Result<Vec<Slot>, Obstacle> {
-    uses.accesses.sort_by_key(|access| (access.offset, edit.location(access.inst), access.source));
+    uses.accesses.order_by(|access| (access.offset, edit.location(access.inst), access.source));
     let mut fields = choose_fields(edit, header, alloca, &uses.accesses)?;
     let mut slots = Vec::with_capacity(fields.len());
     for field in &mut fields {
@@ -96,7 +97,7 @@ fn choose_fields(
 
 /// Joins fields that overlap. The largest one's type stays if the others are the same or its lanes.
 fn unite(mut wanted: Vec<Field>) -> Result<Vec<Field>, Obstacle> {
-    wanted.sort_by_key(|field| {
+    wanted.order_by(|field| {
         (field.start, std::cmp::Reverse(field.end), !field.ty.is_vector(), !field.ty.is_pointer(), field.ty)
     });
     let mut fields: Vec<Field> = Vec::new();

@@ -15,6 +15,7 @@ use smallvec::SmallVec;
 use crate::diagnostic::Result;
 use crate::ir::{Editor, Function, Inst, Opcode, Operand, Traits, Type, explain, op};
 use crate::pipeline::{Context, Pass, Phase, Rule};
+use crate::sorting::Sorting;
 
 pub const PASS: Pass = Pass {
     id: "hexagon-reassociate",
@@ -194,9 +195,7 @@ type Join<'a> = dyn FnMut(Node, Node) -> (Operand, Option<(u32, Inst)>) + 'a;
 /// Joins the two earliest nodes until two are left.
 fn pair_up(mut nodes: SmallVec<[Node; MAX_LEAVES]>, join: &mut Join) -> [Node; 2] {
     while nodes.len() > 2 {
-        nodes.sort_by_key(|node| {
-            (node.ready - u32::from(node.can_fuse), node.can_fuse, node.place.map(|place| place.0))
-        });
+        nodes.order_by(|node| (node.ready - u32::from(node.can_fuse), node.can_fuse, node.place.map(|place| place.0)));
         let (first, second) = (nodes.remove(0), nodes.remove(0));
         let (operand, place) = join(first, second);
         nodes.push(Node { operand, ready: joined(first, second), can_fuse: false, place });

@@ -7,6 +7,7 @@
 use crate::diagnostic::{Problem, Result};
 use crate::ir::GlobalId;
 use crate::pipeline::{ModuleEditor, Pass, Plan, Rule};
+use crate::sorting::Sorting;
 use crate::targets::nvptx::abi;
 
 pub const PASS: Pass = Pass {
@@ -27,7 +28,7 @@ fn run(module: &mut ModuleEditor) -> Result<Plan> {
     let mut invalid: Vec<GlobalId> =
         module.header().globals().filter(|(_, global)| needs_name(&global.name)).map(|(id, _)| id).collect();
     // Other modules must arrive at the same names, so those that they can see get the first choice.
-    invalid.sort_by_key(|&id| module.header()[id].linkage.is_local());
+    invalid.order_by(|&id| module.header()[id].linkage.is_local());
     for id in invalid {
         let global = module.header()[id].clone();
         let name = module.header().unused_name(&respell(&global.name));

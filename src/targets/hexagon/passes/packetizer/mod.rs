@@ -37,6 +37,7 @@ use crate::passes::machine::frequency;
 use crate::passes::machine::late::units::LiveUnits;
 use crate::passes::machine::scheduler::reorder;
 use crate::pipeline::{Context, Pass, Phase, Rule};
+use crate::sorting::Sorting;
 
 pub const PASS: Pass = Pass {
     id: "hexagon-packetizer",
@@ -84,7 +85,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         if cfg.successors(block).len() <= 2 && last.opcode != J2_jump && cx.allows(&HOIST) {
             let mut successors = cfg.successors(block).to_vec();
             successors.retain(|&to| to != block && cfg.predecessors(to).len() == 1);
-            successors.sort_by_key(|&to| std::cmp::Reverse(frequencies[to].to_bits()));
+            successors.order_by(|&to| std::cmp::Reverse(frequencies[to].to_bits()));
             let (next_rank, words_left) = (nodes.len() as u32, MOST_HOISTED_WORDS);
             let mut hoister = Hoister {
                 schedule: &mut schedule,

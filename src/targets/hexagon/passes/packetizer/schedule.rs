@@ -6,6 +6,7 @@ use super::node::{Forwarding, Hazard, Node, Relation};
 use super::packet::{Member, Packet, Shortage};
 use crate::ir::{Function, Inst, Operand};
 use crate::pipeline::Context;
+use crate::sorting::Sorting;
 use crate::targets::hexagon::instructions::*;
 use crate::targets::hexagon::properties::{self, Mode, Unit, needs_extender_if};
 use crate::targets::hexagon::registers::{SP, units_of};
@@ -48,7 +49,7 @@ pub fn by_urgency(function: &Function, cx: &Context, nodes: &[Node]) -> Vec<usiz
         }
     }
     let mut order: Vec<usize> = (0..nodes.len()).collect();
-    order.sort_by_key(|&index| Reverse(heights[index]));
+    order.order_by(|&index| Reverse(heights[index]));
     order
 }
 

@@ -2,6 +2,7 @@
 
 use super::node::stored_word;
 use crate::ir::{Function, Inst, Operand};
+use crate::sorting::Sorting;
 use crate::targets::hexagon::instructions::J2_jump;
 use crate::targets::hexagon::properties::{self, Unit, needs_extender};
 use crate::targets::hexagon::registers::is_new;
@@ -18,7 +19,7 @@ pub fn seats(function: &Function, packet: &[Inst]) -> Vec<(u8, Option<Inst>)> {
         insts.clone().rev().map(|inst| (choices(function, inst), Some(inst))).collect();
     // The choosiest go first, each to its lowest free slot. The later of two stores gets slot 0, before any load.
     let is_load = |inst: Inst| properties::unit(function.opcode(inst)) == Unit::Load;
-    guests.sort_by_key(|&(slots, inst)| (slots.count_ones(), inst.is_some_and(is_load)));
+    guests.order_by(|&(slots, inst)| (slots.count_ones(), inst.is_some_and(is_load)));
     guests.extend(insts.filter(|&inst| needs_extender(function, inst)).map(|_| (0b1111, None)));
     let mut free = 0b1111_u8;
     let mut seat = |(slots, inst): (u8, Option<Inst>)| {
@@ -27,7 +28,7 @@ pub fn seats(function: &Function, packet: &[Inst]) -> Vec<(u8, Option<Inst>)> {
         Some((slot, inst))
     };
     let mut seated: Vec<_> = guests.into_iter().filter_map(&mut seat).collect();
-    seated.sort_by_key(|entry| entry.0);
+    seated.order_by(|entry| entry.0);
     seated
 }
 

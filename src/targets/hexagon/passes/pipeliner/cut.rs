@@ -7,6 +7,7 @@ use crate::ir::{Block, Function, Inst, Operand, Traits, op};
 use crate::passes::machine::memory::Footprint;
 use crate::passes::machine::queries::names_physical_register;
 use crate::pipeline::Context;
+use crate::sorting::Sorting;
 use crate::targets::hexagon::properties::{self, Unit, needs_extender};
 
 /// A set of the body's instructions, one bit each.
@@ -134,7 +135,7 @@ impl Body {
     pub fn packets(&self, ahead: Set) -> u32 {
         let mut order = self.rotated(ahead);
         let heights = Body::heights(&order);
-        order.sort_by_key(|&(index, _)| Reverse(heights[index]));
+        order.order_by(|&(index, _)| Reverse(heights[index]));
         // For each packet: its words, and the instructions in the lower and the upper two slots.
         let mut loads = [[0_u8; 3]; LONGEST_BODY + 1];
         let mut places = [0; 64];

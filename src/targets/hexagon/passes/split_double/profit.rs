@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::partitions::is_splittable;
 use crate::analysis::{Cfg, Loops};
 use crate::ir::{Function, Inst, Operand, Value, op};
+use crate::sorting::Sorting;
 use crate::targets::hexagon::constants::halves;
 use crate::targets::hexagon::instructions::*;
 
@@ -111,7 +112,7 @@ pub fn terms(
             }
         }
         // The order of a value's uses means nothing, so the remark gives them one.
-        terms[first_use..].sort_by_key(|term| (function.opcode(term.inst), term.profit));
+        terms[first_use..].order_by(|term| (function.opcode(term.inst), term.profit));
     }
     terms.extend(loop_phis.into_iter().filter(|_| has_fixed_use));
     terms
