@@ -26,7 +26,7 @@ pub fn expand_builtins(program: &Program, function: &Function) -> Option<Functio
     Some(expanded)
 }
 
-/// LLVM's hints, which have no opcode.
+/// LLVM's hints and table lookups, which have no opcode.
 pub fn intrinsic(name: &str) -> Option<Meaning> {
     let name = name.strip_prefix("llvm.")?;
     let is_any = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));
@@ -42,8 +42,21 @@ pub fn intrinsic(name: &str) -> Option<Meaning> {
     ]) {
         return Some(Meaning::Nothing);
     }
+    if name.starts_with("load.relative.") {
+        return Some(Meaning::Custom(load_relative));
+    }
     let passes_through = ["expect.", "annotation", "ptr.annotation", "launder.", "strip.", "ssa.copy", "threadlocal."];
     is_any(&passes_through).then_some(Meaning::Same(op::COPY))
+}
+
+fn load_relative(cpu: &mut Cpu) -> Run {
+    if cpu.source_count() != 2 || cpu.result_count() != 1 {
+        return fault("`llvm.load.relative` takes a table and an offset, and gives a pointer");
+    }
+    let table = cpu.get(0);
+    let distance = cpu.load(cpu.natural(table.wrapping_add_signed(cpu.signed(1)), 4))?.low() as i32;
+    cpu.set(0, table.wrapping_add_signed(distance.into()));
+    Ok(())
 }
 
 pub fn call(cpu: &mut Cpu, name: &str, arguments: &[Datum], signature: &Signature) -> Run<Bits> {

@@ -12,6 +12,7 @@
 mod body;
 mod layout;
 mod numbering;
+mod relative_tables;
 mod va_lists;
 
 use std::sync::Arc;
@@ -32,7 +33,16 @@ pub const RETARGET: Pass = Pass {
     explanation: "The chosen target wins over the triple in the text. This pass translates what is particular to the \
         source: the data layout, address-space numbers, kernel markers, and the NVVM, OpenCL, SPIR-V and AMDGPU \
         spellings of work-item, barrier, atomic and math built-ins, which become operations that all targets share.",
-    rules: &[&[SET_TARGET, RENUMBER, CAST_TO_GENERIC, MARK_KERNEL, BUILT_IN, FOREIGN_LIST, STATE_ALIGNMENT]],
+    rules: &[&[
+        SET_TARGET,
+        RENUMBER,
+        CAST_TO_GENERIC,
+        MARK_KERNEL,
+        BUILT_IN,
+        FOREIGN_LIST,
+        relative_tables::ABSOLUTE_TABLE,
+        STATE_ALIGNMENT,
+    ]],
     module: Some(plan),
     function: Some(run),
     ..Pass::REQUIRED
@@ -54,6 +64,7 @@ struct Retargeting {
     renumbering: Renumbering,
     foreign_lists: Option<BufferPassing>,
     built_ins: SecondaryMap<GlobalId, Treatment>,
+    converted_tables: Vec<GlobalId>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -65,6 +76,7 @@ enum Treatment {
 }
 
 fn plan(module: &mut ModuleEditor) -> Result<Plan> {
+    let converted_tables = relative_tables::convert(module);
     let built_ins = recognise_built_ins(module);
     let mut renumbering = Renumbering::choose(module);
     let triple = module.header().triple.clone();
@@ -77,7 +89,7 @@ fn plan(module: &mut ModuleEditor) -> Result<Plan> {
         layout::adopt(module, &source, &renumbering)?;
     }
     let foreign_lists = va_lists::translate(module, &triple, pointer_size)?;
-    Ok(Some(Arc::new(Retargeting { renumbering, built_ins, foreign_lists })))
+    Ok(Some(Arc::new(Retargeting { renumbering, built_ins, foreign_lists, converted_tables })))
 }
 
 fn recognise_built_ins(module: &ModuleEditor) -> SecondaryMap<GlobalId, Treatment> {
@@ -151,6 +163,9 @@ fn mark_kernels(module: &mut ModuleEditor) {
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let Some(plan) = cx.plan::<Retargeting>() else { return Ok(()) };
+    if !plan.converted_tables.is_empty() {
+        relative_tables::rewrite_lookups(edit, cx.header, &plan.converted_tables);
+    }
     let insts: Vec<Inst> = edit.all_insts().collect();
     if !plan.renumbering.is_identity() {
         body::renumber(edit, cx, &plan.renumbering, &insts);
