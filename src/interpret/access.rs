@@ -132,7 +132,7 @@ impl Cpu<'_> {
 
     pub(super) fn reach(&mut self, access: Access, writes: bool) -> Run<&mut [u8]> {
         let address = access.address.wrapping_sub(self.program.window(access.memory));
-        let whole_words = self.step.attributes.is_atomic() || self.function().is_machine();
+        let whole_words = self.item.frame.code.reads_whole_words;
         self.charge(access.size);
         let object = match address {
             STATICS..LOCALS => self.statics.near(address),

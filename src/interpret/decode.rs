@@ -89,6 +89,8 @@ pub struct Code {
     pub wide_constants: Vec<Bits>,
     /// Enough for the stack arguments of any call that it makes.
     pub outgoing_bytes: u64,
+    /// It may reach a byte through the aligned word around it, as machine code and the loops for narrow atomics do.
+    pub reads_whole_words: bool,
 }
 
 impl Code {
@@ -186,6 +188,7 @@ impl<'a> Decoder<'a> {
             let sizes = signature.parameters.iter().map(|parameter| size(parameter.ty).max(size(parameter.pointee)));
             self.code.outgoing_bytes = self.code.outgoing_bytes.max(sizes.fold(0, u64::saturating_add));
         }
+        self.code.reads_whole_words |= function.is_machine() || attributes.is_atomic();
         self.code.steps.push(step);
     }
 

@@ -25,12 +25,12 @@ mod start;
 mod tests;
 mod variadic;
 
-pub use check::{Check, Checked, Verdict, check_passes};
+pub use check::{Checked, Verdict, check_passes};
 pub use cpu::Cpu;
 pub use groups::{Party, WARP_SIZE};
 pub use launch::{Argument, Launch, Number};
 pub use memory::Access;
-pub use outcome::{BlockCount, Count, Fault, Outcome, Paused};
+pub use outcome::Outcome;
 pub use semantics::{Abi, Home, Homes, Meaning, Semantics};
 pub use start::run;
 

@@ -5,7 +5,7 @@ use super::cpu::Flow;
 use super::decode::{Place, Store};
 use super::{Cpu, JUNK, Run, fault};
 use crate::ir::eval::{self, Bits, Datum, Operation, Scalar, Undefined};
-use crate::ir::{Attributes, Function, Header, Inst, Opcode, Operand, Register, Type, bit_mask, sign_extend};
+use crate::ir::{Attributes, Function, Header, Inst, Opcode, Operand, Register, Type, bit_mask};
 use crate::pipeline::Target;
 
 /// The current instruction. Sources and results are numbered apart, each from 0.
@@ -58,11 +58,8 @@ impl<'a> Cpu<'a> {
     /// The low 64 bits of a source: a register, a constant, an `Imm`, or the address of a global or a slot.
     #[inline]
     pub fn get(&self, source: usize) -> u64 {
-        self.read(&self.step.sources[source])
-    }
-
-    pub fn signed(&self, source: usize) -> i64 {
-        sign_extend(self.get(source), self.step.sources[source].width)
+        // An intrinsic may be declared with the wrong parameters, or without its result.
+        self.step.sources.get(source).map_or(JUNK, |place| self.read(place))
     }
 
     /// A source of any size.
@@ -78,13 +75,15 @@ impl<'a> Cpu<'a> {
     /// Sets a result to as many of the bits as it holds.
     #[inline]
     pub fn set(&mut self, result: usize, bits: u64) {
-        let step = self.step;
-        self.write(&step.defs[result], bits);
+        if let Some(place) = self.step.defs.get(result) {
+            self.write(place, bits);
+        }
     }
 
     pub fn set_bits(&mut self, result: usize, bits: Bits) {
-        let step = self.step;
-        self.write_bits(&step.defs[result], bits);
+        if let Some(place) = self.step.defs.get(result) {
+            self.write_bits(place, bits);
+        }
     }
 
     /// A physical register that the instruction does not name.

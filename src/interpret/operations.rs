@@ -83,7 +83,7 @@ pub fn compute(cpu: &mut Cpu) -> Run {
 }
 
 fn copy(cpu: &mut Cpu, source: usize) -> Run {
-    if cpu.step.defs[0].width <= 64 {
+    if cpu.step.sources.get(source).is_none_or(|place| place.width <= 64) {
         cpu.set(0, cpu.get(source));
     } else {
         cpu.set_bits(0, cpu.datum(source).bits);

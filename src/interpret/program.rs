@@ -36,8 +36,7 @@ pub struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    pub fn new(module: &'a Module, target: &'a dyn Target) -> Program<'a> {
-        let header = &*module.header;
+    pub fn new(module: &'a Module, header: &'a Header, target: &'a dyn Target) -> Program<'a> {
         let mut bodies = vec![None; header.global_count()];
         for (index, function) in module.functions.iter().enumerate() {
             bodies[function.global.index()] = Some(index);

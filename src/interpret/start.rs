@@ -1,5 +1,7 @@
 //! Sets a run up from a launch.
 
+use std::borrow::Cow;
+
 use super::cpu::{Pending, Record, WorkItem};
 use super::groups::Grid;
 use super::launch::{Element, refuse};
@@ -8,18 +10,19 @@ use super::program::Program;
 use super::{Argument, Cpu, Launch, Outcome, Stop};
 use crate::diagnostic::{Location, Problem, Result};
 use crate::ir::eval::{Bits, Datum};
-use crate::ir::{Align, Memory, Module, Parameter, bit_mask, sign_extend};
+use crate::ir::{Align, DataLayout, Header, Memory, Module, Parameter, bit_mask, sign_extend};
 use crate::pipeline::Target;
 
 const DEFAULT_MAX_STEPS: u64 = 50_000_000;
 const LARGEST_GROUP: u64 = 1024;
 
 /// Runs a launch to its end, or for `pause_after` instructions. An error means that the launch does not fit the
-/// module; what goes wrong in the program is the outcome's [`Fault`](super::Fault).
+/// module; what goes wrong in the program is the outcome's [`Fault`](super::outcome::Fault).
 pub fn run(module: &Module, target: &dyn Target, launch: &Launch, pause_after: Option<u64>) -> Result<Outcome> {
     let grid = grid(launch)?;
     let entry = launch.function(module)?;
-    let (mut program, mut statics) = (Program::new(module, target), Objects::new(STATICS));
+    let header = with_layout(&module.header, target);
+    let (mut program, mut statics) = (Program::new(module, &header, target), Objects::new(STATICS));
     program.load_globals(&mut statics).map_err(before_start)?;
 
     let (global, parameters) = (&module.header[entry.global], &module.header.prototype(entry).signature.parameters);
@@ -34,7 +37,7 @@ pub fn run(module: &Module, target: &dyn Target, launch: &Launch, pause_after: O
         let name = format!("argument {index}");
         let bits = pass(&program, &mut statics, &name, argument, parameter)
             .map_err(|problem| Problem::error(global.location, format!("{name}: {}", problem.message)))?;
-        arguments.push(Datum::new(parameter.ty, bits & bit_mask(module.header.bits_of(parameter.ty))));
+        arguments.push(Datum::new(parameter.ty, bits & bit_mask(header.bits_of(parameter.ty))));
     }
 
     let code = program.code(entry.global).expect("the entry point has a body");
@@ -54,6 +57,17 @@ pub fn run(module: &Module, target: &dyn Target, launch: &Launch, pause_after: O
     };
     let stop = cpu.run_grid(code, &arguments).err();
     cpu.outcome(launch, first_buffer, stop, max_steps)
+}
+
+/// A module that states no data layout will get the target's.
+fn with_layout<'a>(header: &'a Header, target: &dyn Target) -> Cow<'a, Header> {
+    let mut header = Cow::Borrowed(header);
+    if header.layout().text.is_empty()
+        && let Some(layout) = DataLayout::parse(target.data_layout())
+    {
+        header.to_mut().set_layout(layout);
+    }
+    header
 }
 
 fn before_start(stop: Stop) -> Box<Problem> {

@@ -56,7 +56,7 @@ impl Verifier<'_> {
             || wanted.iter().map(|parameter| self.header.leaf_count(parameter.ty)).fold(0, u64::saturating_add);
         let count_fits = count == wanted.len()
             || self.machine && count as u64 == leaves()
-            || self.is(Properties::LEGALIZED) && count as u64 > leaves() && leaves() > 0;
+            || self.is(Properties::LEGALIZED) && count as u64 > leaves().min(wanted.len() as u64) && leaves() > 0;
         require!(
             count_fits,
             "has {count} {noun}{}, but the signature has {}",
