@@ -96,8 +96,8 @@ impl Session {
         let header = history.header(super::point(history, step));
         // Assembly is shorter than machine IR, and is what the packets' rules are stated in.
         let assembly = super::output::lines_of(history, Unit::Function(function.global));
-        let mut texts: FxHashMap<u32, String> =
-            assembly.into_iter().rev().filter_map(|line| Some((line.id?, line.text))).collect();
+        let statements = assembly.into_iter().rev().filter(|line| line.text.trim() != "{");
+        let mut texts: FxHashMap<u32, String> = statements.filter_map(|line| Some((line.id?, line.text))).collect();
         let mut describe = |(slot, inst): (u8, Option<Inst>)| {
             let text =
                 inst.map(|inst| texts.remove(&inst.as_u32()).unwrap_or_else(|| print_inst(header, &function, inst)));

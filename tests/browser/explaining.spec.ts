@@ -150,6 +150,7 @@ test.describe("pictures", () => {
     await playground.button("Go to the packetizer").click();
     const loads = playground.step.locator(".slot", { hasText: /loadri|memw/ });
     await expect(loads.first()).toBeVisible();
+    await expect(playground.step.locator("button.slot", { hasNotText: /\w/ })).toHaveCount(0);
     // The columns are slots 3 to 0, and only slots 1 and 0 can load.
     const columns = await loads.evaluateAll((all) =>
       all.map((slot) => [...(slot.parentNode?.children ?? [])].indexOf(slot)),

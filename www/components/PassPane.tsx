@@ -65,7 +65,7 @@ function PassRow({ step, info }: { step: number; info: Step }) {
   const tag = info.disabled ? "off" : compared ? "from" : info.analysis ? "analysis" : undefined;
   useLayoutEffect(() => {
     if (current) keepInView(row.current);
-  }, [current]);
+  }, [current, playground.history.value]);
 
   const onClick = ({ shiftKey }: MouseEvent) => {
     if (shiftKey && step < playground.step.value) return playground.set({ since: playground.keys.value[step] });

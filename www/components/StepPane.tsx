@@ -50,7 +50,7 @@ async function editStep(playground: Playground, { compilation, summary, step, un
 function Heading({ place }: { place: Place }) {
   const playground = usePlayground();
   const panel = useSignal<"options" | "command">();
-  // On a phone the explanation is cut short until it is tapped.
+  // Where room is short the explanation is cut to two lines, until it is clicked.
   const whole = useSignal(false);
   const { info } = place;
   const options = panel.value === "options";

@@ -24,6 +24,7 @@ export function VirtualList<T>({ class: name, label, items, subject, reveal, onK
     count: items.length,
     overscan: 8,
     paddingEnd: 12,
+    scrollPaddingEnd: USUAL_HEIGHT,
     getScrollElement: () => scroller.current,
     estimateSize: () => USUAL_HEIGHT,
     onChange: () => redraw(undefined),
