@@ -8,6 +8,7 @@
 
 mod emit;
 mod environment;
+#[allow(dead_code, reason = "selection finds most instructions by their meaning, not by their names")]
 mod instructions;
 mod legalize;
 mod passes;
