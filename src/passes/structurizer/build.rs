@@ -225,7 +225,12 @@ impl Builder<'_, '_> {
     /// If one arm never falls, the other can come after the selection, which keeps the nesting shallow.
     fn branch(&mut self, header: Block, mut ways: [Block; 2], next: Next) {
         let falls = |to| self.outline.falls_to(header, to) > 0;
-        ways.order_by(|&to| (falls(to), !falls(to) && self.outline.edge(header, to) == Edge::Inline));
+        ways.order_by(|&to| match self.outline.edge(header, to) {
+            _ if falls(to) => 3,
+            Edge::Break(_) => 0,
+            Edge::Continue => 1,
+            Edge::Inline | Edge::Fall => 2,
+        });
         let [first, second] = ways;
         let is_bare_leap = !falls(first) && matches!(self.leap(header, first, next), Some((_, None)));
         let (merge, later) = if falls(first) {

@@ -122,7 +122,7 @@ impl Scan {
 /// A load from global memory puts its first word in lane x, and any other lane would cost a move.
 fn wants_lane_x(function: &Function, value: Value) -> bool {
     let is_global_load = |inst: Inst| function.opcode(inst) == il::LOAD && function.attributes(inst).space == GLOBAL;
-    function.definition(value).is_some_and(is_global_load)
+    function.definitions(value).any(|(inst, _)| is_global_load(inst))
 }
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {

@@ -122,7 +122,7 @@ fn expand(edit: &mut Editor, cx: &Context, inst: Inst) -> Result<&'static Rule> 
         Home::Uav(_) if is_narrow && has_arena => access.emit(edit, [il::ARENA_LOAD, il::ARENA_STORE]),
         // Writing the whole word back would undo what another work-item has stored beside these bytes.
         _ if is_narrow && access.is_store && attributes.space != PRIVATE => {
-            let problem = edit.error(inst, "this device cannot store fewer than four bytes to shared memory");
+            let problem = edit.error(inst, "this device cannot store fewer than four bytes to global or local memory");
             return Err(
                 problem.with_help("that takes `byte_addressable_store`, which Evergreen and later devices have")
             );
