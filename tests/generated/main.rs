@@ -11,6 +11,7 @@ mod builder;
 mod control;
 mod edges;
 mod expressions;
+mod graphs;
 mod helpers;
 mod integers;
 mod memory;

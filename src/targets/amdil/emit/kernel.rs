@@ -170,8 +170,8 @@ impl Writer<'_> {
     }
 
     fn fetch_arguments(&mut self, function: &Function, needs: &Needs) {
-        let taken = function.first(function.entry()).filter(|&first| function.opcode(first) == il::ARGUMENTS);
-        let types = taken.map_or(&[][..], |first| function.defs(first)).iter().map(|&def| function.ty(def));
+        let taken = function.all_insts().find(|&inst| function.opcode(inst) == il::ARGUMENTS);
+        let types = taken.map_or(&[][..], |inst| function.defs(inst)).iter().map(|&def| function.ty(def));
         let mut registers = passing(types);
         for argument in &needs.arguments {
             if let Some((start, lanes)) = argument.copy.zip(argument.copy.and_then(|_| registers.next())) {
