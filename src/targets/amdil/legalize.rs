@@ -8,8 +8,6 @@ use crate::pipeline::target::{Action, BlockCopies, Lowering, Preparation};
 
 const NO_DOUBLES: Action =
     Action::Unsupported("this device has no doubles; rv770, cypress and cayman do, unless `--mattr=-fp64` is given");
-const NO_FMA: Action =
-    Action::Unsupported("only cypress and cayman fuse floats; `llvm.fmuladd` and OpenCL's `mad` work on every device");
 const NO_LIBRARY: Action =
     Action::Unsupported("there is no math library; of `float`, AMD IL has sin, cos, tan, exp, log and the roots");
 const NO_WIDE_ATOMICS: Action = Action::Unsupported("an atomic access must be aligned, and have at most 32 bits");
@@ -142,7 +140,7 @@ impl Amdil {
         let is_single = ty.element() == Type::F32;
         match opcode {
             _ if !self.has_registers(ty) => Action::Expand,
-            op::FMA if is_single && !self.device.has_fma => NO_FMA,
+            op::FMA if is_single && !self.device.has_fma => if ty.is_vector() { Action::Scalarize } else { Action::Expand },
             op::FMULADD => Action::Legal,
             _ if instruction_for(opcode, ty, ty).is_some() => Action::Legal,
             op::FEXP | op::FEXP10 | op::FLOG | op::FLOG10 | op::FTAN if is_single => Action::Expand,

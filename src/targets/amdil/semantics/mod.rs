@@ -4,6 +4,7 @@ mod memory;
 
 use super::Amdil;
 use super::instructions::{self as il, QUERIES, as_atomic, comparisons, operation_of};
+use super::memory::{LOCAL, PRIVATE};
 use super::registers::{Lanes, lane_count};
 use crate::interpret::{Cpu, Meaning, Run, Semantics, fault};
 use crate::ir::eval::{Bits, Operation};
@@ -11,7 +12,10 @@ use crate::ir::{Function, Inst, Operand, Properties, Register, Type, bit_mask, o
 
 impl Semantics for Amdil {
     fn meaning(&self, function: &Function, inst: Inst) -> Meaning {
+        let has_global_address = !matches!(function.attributes(inst).space, PRIVATE | LOCAL);
         Meaning::Custom(match function.opcode(inst) {
+            il::LOAD if has_global_address => memory::load_global,
+            il::STORE if has_global_address => memory::store_global,
             il::MOVE | il::LOADCONST_i32 | il::DATA_ADDRESS => return Meaning::Same(op::COPY),
             il::LOAD | il::FIXED_LOAD | il::LDS_LOAD | il::LDS_LOAD_NARROW | il::LDS_LOAD_VEC => {
                 return Meaning::Same(op::LOAD);

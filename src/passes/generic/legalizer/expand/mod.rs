@@ -4,6 +4,7 @@
 mod classes;
 mod conversions;
 mod float;
+mod fused;
 mod geometry;
 mod integer;
 mod overflow;
@@ -42,6 +43,7 @@ pub(super) fn expand(edit: &mut Editor, inst: Inst) -> Option<Operands> {
             classes::expand,
             conversions::expand,
             signed::expand,
+            fused::expand,
             geometry::expand,
             work_item,
         ]
