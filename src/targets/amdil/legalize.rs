@@ -140,7 +140,13 @@ impl Amdil {
         let is_single = ty.element() == Type::F32;
         match opcode {
             _ if !self.has_registers(ty) => Action::Expand,
-            op::FMA if is_single && !self.device.has_fma => if ty.is_vector() { Action::Scalarize } else { Action::Expand },
+            op::FMA if is_single && !self.device.has_fma => {
+                if ty.is_vector() {
+                    Action::Scalarize
+                } else {
+                    Action::Expand
+                }
+            }
             op::FMULADD => Action::Legal,
             _ if instruction_for(opcode, ty, ty).is_some() => Action::Legal,
             op::FEXP | op::FEXP10 | op::FLOG | op::FLOG10 | op::FTAN if is_single => Action::Expand,

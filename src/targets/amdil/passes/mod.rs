@@ -27,7 +27,7 @@ pub fn pipeline(level: u8) -> Pipeline {
     ];
     Pipeline {
         passes: passes.concat(),
-        constraints: CONSTRAINTS.iter().chain(machine::CONSTRAINTS).collect(),
+        constraints: CONSTRAINTS.iter().chain(prepare::CONSTRAINTS).chain(machine::CONSTRAINTS).collect(),
         absent: ABSENT,
     }
 }
