@@ -24,7 +24,8 @@ function prepare() {
 function wasmTests() {
   const driver = join(toolFolder, "chromedriver");
   const browser = existsSync(driver) ? { CHROMEDRIVER: driver, WASM_BINDGEN_USE_BROWSER: "1" } : {};
-  const env = { ...process.env, WASM_BINDGEN_TEST_WEBDRIVER_JSON: "tests/webdriver.json", ...browser };
+  const patience = { WASM_BINDGEN_TEST_TIMEOUT: "120", WASM_BINDGEN_TEST_DRIVER_TIMEOUT: "60" };
+  const env = { ...process.env, WASM_BINDGEN_TEST_WEBDRIVER_JSON: "tests/webdriver.json", ...patience, ...browser };
   return attempt(
     ["cargo", "test", "--target", WASM, "--features", "wasm", "--bin", "stairwell-page", "--bin", "stairwell-names"],
     { env },

@@ -1,6 +1,6 @@
 //! A traced compile, as the library shows it.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::Output;
 use crate::pipeline::{History, Pass, Remark, Unit};
@@ -9,7 +9,7 @@ use crate::pipeline::{History, Pass, Remark, Unit};
 pub struct Trace {
     history: History,
     output: Output,
-    units: HashMap<String, Unit>,
+    units: FxHashMap<String, Unit>,
 }
 
 /// One pass over the module.

@@ -120,7 +120,7 @@ impl Element {
         let width = self.ty.bits();
         let integer = if self.signed && width > 1 { sign_extend(bits, width).into() } else { i128::from(bits) };
         match float::decode(self.ty, bits) {
-            Ok(number) if !number.is_finite() => Number::Text(number.to_string().to_lowercase()),
+            Ok(number) if !number.is_finite() => Number::Text(number.to_string().to_ascii_lowercase()),
             // The shortest decimal that reads back as the same `float`.
             Ok(number) if width <= 32 => Number::Float((number as f32).to_string().parse().unwrap_or(number)),
             Ok(number) => Number::Float(number),

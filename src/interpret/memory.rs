@@ -138,7 +138,8 @@ impl Object {
             Rights::ReadOnly if writes => format!("{what}, which is constant"),
             _ if self.is_in(access.memory) => format!("misaligned {what}: it must be {}-byte aligned", access.align),
             _ => {
-                let [actual, claimed] = [self.memory, access.memory].map(|kind| format!("{kind:?}").to_lowercase());
+                let [actual, claimed] =
+                    [self.memory, access.memory].map(|kind| format!("{kind:?}").to_ascii_lowercase());
                 format!("{what}, which is in {actual} memory, not {claimed}")
             }
         }

@@ -115,7 +115,7 @@ fn options(passes: &[Pass]) -> impl Iterator<Item = &'static PassOption> {
 fn checked_value(option: &PassOption, value: &str) -> Result<String> {
     let expected = match option.kind {
         OptionKind::Text => return Ok(value.to_owned()),
-        OptionKind::Flag => match value.to_lowercase().as_str() {
+        OptionKind::Flag => match value.to_ascii_lowercase().as_str() {
             "true" | "1" => return Ok("true".to_owned()),
             "false" | "0" => return Ok("false".to_owned()),
             _ => "`true` or `false`".to_owned(),

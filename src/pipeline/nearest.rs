@@ -9,7 +9,7 @@ pub fn unknown(message: String, name: &str, known: &[&str], otherwise: &str) -> 
 }
 
 fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
-    let name = name.to_lowercase();
+    let name = name.to_ascii_lowercase();
     let distances = known.iter().map(|&other| (strsim::osa_distance(&name, other), other));
     let (distance, closest) = distances.min_by_key(|&(distance, _)| distance)?;
     if distance <= name.len().div_ceil(3) {

@@ -159,7 +159,7 @@ impl Specification {
             false => text.to_owned(),
         };
         match kind {
-            _ if !magnitude.is_finite() => magnitude.to_string().to_lowercase(),
+            _ if !magnitude.is_finite() => magnitude.to_string().to_ascii_lowercase(),
             b'f' => format!("{magnitude:.precision$}"),
             b'e' => {
                 let (head, exponent) = scientific(precision);

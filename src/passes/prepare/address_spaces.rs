@@ -267,7 +267,9 @@ impl Inference {
             }
             let memory = cx.target.address_spaces().memory(space);
             let name = || {
-                memory.map_or(format!("address space {space}"), |memory| format!("{memory:?} memory").to_lowercase())
+                memory.map_or(format!("address space {space}"), |memory| {
+                    format!("{memory:?} memory").to_ascii_lowercase()
+                })
             };
             explain!(edit.derive_from(inst), SPECIFIC_SPACE.id, "{} can only lead to {}", edit.show(pointer), name());
             if memory == Some(Memory::Private) && edit.attributes(inst).is_atomic() {

@@ -151,7 +151,7 @@ impl Renumbering {
         let spaces = module.target.address_spaces();
         for (index, &(old, new)) in self.moves.iter().enumerate() {
             if let Some(memory) = spaces.memory(new).filter(|_| !self.moves[..index].contains(&(old, new))) {
-                let memory = format!("{memory:?}").to_lowercase();
+                let memory = format!("{memory:?}").to_ascii_lowercase();
                 module.remark(
                     &RENUMBER,
                     true,
