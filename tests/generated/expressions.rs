@@ -91,7 +91,7 @@ impl Builder<'_> {
                     Some(self.random.pick(&[0, 20, 27])).map(|count| self.with_number("ashr", &exponent, count));
                 return self.intrinsic(ty, "ldexp", &[ty, &ty.with(I32)], &[a, exponent.unwrap()]);
             }
-            16 => ("fma", vec![a, self.operand(ty, depth), self.operand(ty, depth)]),
+            16 if self.plan.dialect.has_doubles => ("fma", vec![a, self.operand(ty, depth), self.operand(ty, depth)]),
             17 => ("copysign", vec![a, Some(self.operand(ty, depth)).map(|sign| self.without_nan(&sign)).unwrap()]),
             _ => (self.random.one_of("minnum maxnum minimum maximum"), vec![a, self.operand(ty, depth)]),
         };

@@ -15,6 +15,7 @@ pub struct Dialect {
     /// Pointers whose address space cannot be inferred.
     pub has_generic_pointers: bool,
     pub has_dynamic_stack: bool,
+    /// Doubles, halves and fused multiply-adds.
     pub has_doubles: bool,
     pub atomic_widths: &'static [u32],
 }
