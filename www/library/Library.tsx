@@ -89,7 +89,7 @@ export function Library({ desk, sought, onClose }: { desk: Desk; sought: string;
   };
   const openExample = (example: Example) => {
     const { text, settings } = exampleWorkspace(example);
-    open({ text, settings: example.shows.includes(wanted) ? { ...settings, pass: wanted } : settings });
+    open({ text, settings: example.shows.indexOf(wanted) > 0 ? { ...settings, pass: wanted } : settings });
   };
   const targetOf = ({ settings }: Example) => parseSettings(settings).target;
   const titleOf = (target: string) => desk.playground.targets.value?.find(({ triple }) => triple === target)?.title;
