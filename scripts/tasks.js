@@ -17,7 +17,8 @@ function start(args) {
 function prepare() {
   const { npm_command: command = "", INIT_CWD: started = root } = process.env;
   const inClone = ["install", "ci"].includes(command) && realpathSync(started) === realpathSync(root);
-  if (!inClone) buildAll();
+  // npm 10 runs it for `npm pack` even when told not to.
+  if (!inClone && process.env.npm_config_ignore_scripts !== "true") buildAll();
 }
 
 /** The tests of the boundary run in Chromium where it is installed, and in Node otherwise. */
