@@ -23,7 +23,7 @@ test("cargo install --git gives a working compiler", () => {
   // A profile of its own keeps the program apart from the one that other tests are running.
   const settings = ['profile.install.inherits="dev"', 'profile.install.package."*".opt-level=0'];
   const profile = ["--profile", "install", ...settings.flatMap((setting) => ["--config", setting])];
-  project.run("cargo", "install", "--git", repository, "--root", ".", ...profile, "stairwell");
+  project.run("cargo", "install", "--git", repository, "--root", ".", ...profile);
   expect(project.run("./bin/stairwell", "--mtriple=nvptx64", "in.ll")).toContain("twice(");
 });
 
