@@ -5,7 +5,7 @@ use super::cpu::Flow;
 use super::decode::{Place, Store};
 use super::{Cpu, JUNK, Run, fault};
 use crate::ir::eval::{self, Bits, Datum, Operation, Scalar, Undefined};
-use crate::ir::{Attributes, Function, Header, Inst, Opcode, Operand, Register, Type, bit_mask};
+use crate::ir::{Attributes, Function, Header, Inst, Opcode, Operand, Register, Type, bit_mask, sign_extend};
 use crate::pipeline::Target;
 
 /// The current instruction. Sources and results are numbered apart, each from 0.
@@ -60,6 +60,10 @@ impl<'a> Cpu<'a> {
     pub fn get(&self, source: usize) -> u64 {
         // An intrinsic may be declared with the wrong parameters, or without its result.
         self.step.sources.get(source).map_or(JUNK, |place| self.read(place))
+    }
+
+    pub fn signed(&self, source: usize) -> i64 {
+        self.step.sources.get(source).map_or(0, |place| sign_extend(self.read(place), place.width))
     }
 
     /// A source of any size.
