@@ -4,7 +4,7 @@ use cranelift_entity::SecondaryMap;
 
 use super::super::Amdil;
 use super::super::call_graph::CallGraph;
-use super::super::memory::{LOCAL, PRIVATE, through_aliases};
+use super::super::memory::{LOCAL, PRIVATE, REGION, through_aliases};
 use super::super::passes::expansion::{FRAME_ALIGN, FRAME_SIZE};
 use crate::diagnostic::{Problem, Result};
 use crate::ir::image::Image;
@@ -84,13 +84,13 @@ impl Layout {
         for (id, image) in images {
             let global = &header[id];
             match (global.space, users[id]) {
-                (_, Users::None) if global.is_declaration() || global.space == LOCAL => {}
+                (_, Users::None) if global.is_declaration() || matches!(global.space, LOCAL | REGION) => {}
                 (LOCAL, _) if global.is_declaration() && image.size == 0 => open.push(id),
                 (space, _) if space != LOCAL && global.is_declaration() => {
                     return refuse(global, "has no definition in this module, and an AMD IL unit is never linked");
                 }
                 (PRIVATE, _) => return refuse(global, "is in private memory, which only holds a function's locals"),
-                (space, _) if space >= LOCAL && !target.is_in_data_segment(header, id) && has_value(global) => {
+                (LOCAL | REGION, _) if has_value(global) => {
                     return refuse(global, "has an initial value, but its memory starts undefined: use `undef`");
                 }
                 (LOCAL, Users::Only(function)) => own.push((id, function)),
@@ -113,7 +113,7 @@ impl Layout {
         let segment = match space {
             _ if target.is_in_data_segment(header, id) => &mut self.data,
             LOCAL => &mut self.local,
-            _ if space > LOCAL => &mut self.region,
+            REGION => &mut self.region,
             _ => &mut self.constants,
         };
         self.addresses[id] = reserve(header, id, &mut segment.size);
