@@ -115,7 +115,7 @@ fn report(
     saved_copies: usize,
 ) {
     let mut used: Vec<Register> = assignment.registers.values().flatten().copied().collect();
-    let (values, spilled) = (counted(used.len(), "value shares", "values share"), places.len());
+    let (values, spilled) = (used.len(), places.len());
     used.sort_unstable();
     used.dedup();
     places.extend(assignment.registers.iter().filter_map(|(value, &register)| Some((value, Some(register?.into())))));
@@ -126,12 +126,12 @@ fn report(
         let whole = homes.0[value].piece_of.map_or(String::new(), |whole| edit.show(whole).to_string());
         table.push(vec![edit.show(value).to_string(), place, whole]);
     }
-    let (registers, copies) =
-        (counted(used.len(), "register", "registers"), counted(saved_copies, "copy has", "copies have"));
+    let registers = used.len();
     explain!(
         edit,
         ASSIGN.id,
-        "{values} {registers}, and {spilled} found none. {copies} the same register on both sides."
+        "Live ranges in registers: {values}. Registers used: {registers}. Values spilled or recomputed: {spilled}. \
+         Copies removed: {saved_copies}."
     );
     edit.attach_table(table);
 }

@@ -9,12 +9,12 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::{SmallVec, smallvec};
 
-use crate::analysis::set_bits;
+use crate::analysis::{Cfg, set_bits};
 use crate::diagnostic::{Problem, Result};
 use crate::ir::{Block, Function, IndexSet, Inst, Opcode, Operand, Slot, Traits, Value, op};
 use crate::pipeline::Target;
@@ -32,40 +32,63 @@ enum Cell {
 
 type Cells = SmallVec<[Cell; 2]>;
 
+/// Pairs of a place and a name whose value is there. Between blocks they are in order.
 #[derive(Clone, Default, PartialEq)]
-struct State(BTreeMap<Cell, BTreeSet<Cell>>);
+struct State(Vec<(Cell, Cell)>);
 
 impl State {
-    fn names_in(&self, place: Cell) -> BTreeSet<Cell> {
+    fn names_in(&self, place: Cell) -> Cells {
         let own = matches!(place, Cell::Constant(..)).then_some(place);
-        self.0.get(&place).into_iter().flatten().copied().chain(own).collect()
-    }
-
-    fn forget(&mut self, name: Cell) {
-        self.0.retain(|_, names| !names.remove(&name) || !names.is_empty());
+        self.0.iter().filter(|pair| pair.0 == place).map(|pair| pair.1).chain(own).collect()
     }
 
     fn define(&mut self, place: Cell, name: Cell) {
-        self.forget(name);
-        self.0.insert(place, BTreeSet::from([name]));
+        self.0.retain(|pair| pair.0 != place && pair.1 != name);
+        self.0.push((place, name));
     }
 
     fn copy_name(&mut self, to: Cell, from: Cell) {
-        let mut places: Vec<Cell> =
-            self.0.iter().filter(|entry| entry.1.contains(&from)).map(|entry| *entry.0).collect();
-        places.extend(matches!(from, Cell::Constant(..)).then_some(from));
-        self.forget(to);
-        for place in places {
-            self.0.entry(place).or_default().insert(to);
-        }
+        let own = matches!(from, Cell::Constant(..)).then_some(from);
+        let places: Cells = self.0.iter().filter(|pair| pair.1 == from).map(|pair| pair.0).chain(own).collect();
+        self.0.retain(|pair| pair.1 != to);
+        self.0.extend(places.into_iter().map(|place| (place, to)));
+    }
+
+    fn fill(&mut self, place: Cell, names: Cells) {
+        self.0.retain(|pair| pair.0 != place);
+        self.0.extend(names.into_iter().map(|name| (place, name)));
     }
 
     fn meet(&mut self, other: &State) {
-        self.0.retain(|place, names| {
-            names.retain(|name| other.0.get(place).is_some_and(|theirs| theirs.contains(name)));
-            !names.is_empty()
-        });
+        self.0.retain(|pair| other.0.binary_search(pair).is_ok());
     }
+}
+
+/// For each block, in order, the values that may still be read after its top. Forgetting the others keeps the states
+/// small, and could only make the checker object.
+fn values_still_read(function: &Function, cfg: &Cfg) -> SecondaryMap<Block, Vec<Value>> {
+    let mut still_read: SecondaryMap<Block, Vec<Value>> = SecondaryMap::new();
+    let mut written_in: SecondaryMap<Value, Vec<Block>> = SecondaryMap::new();
+    let mut reads = Vec::new();
+    for inst in function.all_insts() {
+        let block = function.block_of(inst);
+        let values = function.sources(inst).iter().filter_map(|source| source.value());
+        reads.extend(values.filter(|&value| written_in[value].last() != Some(&block)).map(|value| (value, block)));
+        for &def in function.defs(inst) {
+            if let Operand::Value(value) = def {
+                written_in[value].push(block);
+            }
+        }
+    }
+    reads.sort_unstable_by(|first, second| second.cmp(first));
+    while let Some((value, block)) = reads.pop() {
+        if still_read[block].last() != Some(&value) {
+            still_read[block].push(value);
+            let earlier = cfg.predecessors(block).iter().filter(|from| !written_in[value].contains(from));
+            reads.extend(earlier.map(|&from| (value, from)));
+        }
+    }
+    still_read
 }
 
 struct Checker<'a> {
@@ -82,14 +105,22 @@ pub fn check(old: &Function, new: &Function, target: &dyn Target, file: &Registe
     (0..64).for_each(|unit| entry.define(Cell::Unit(unit), Cell::Unit(unit)));
     let mut states: SecondaryMap<Block, Option<State>> = SecondaryMap::new();
     states[new.entry()] = Some(entry);
-    let order = crate::analysis::Cfg::new(new);
-    let mut pending = BTreeSet::from([0]);
-    while let Some(position) = pending.pop_first() {
-        let block = order.reverse_postorder()[position];
+    let order = Cfg::new(new);
+    let still_read = values_still_read(old, &order);
+    let (mut pending, mut position) = (BTreeSet::from([0]), 0);
+    // Whole sweeps, lest all the code after a loop be run again for each step by which the loop settles.
+    while let Some(&next) = pending.range(position..).next().or(pending.first()) {
+        position = next + 1;
+        pending.remove(&next);
+        let block = order.reverse_postorder()[next];
         let mut state = states[block].clone().unwrap_or_default();
         checker.run_block(block, &mut state)?;
+        state.0.sort_unstable();
+        state.0.dedup();
         for &next in order.successors(block) {
-            let mut met = state.clone();
+            let is_stale =
+                |name| matches!(name, Cell::Virtual(value, _) if still_read[next].binary_search(&value).is_err());
+            let mut met = State(state.0.iter().copied().filter(|pair| !is_stale(pair.1)).collect());
             states[next].iter().for_each(|known| met.meet(known));
             if states[next].as_ref() != Some(&met) {
                 states[next] = Some(met);
@@ -113,7 +144,7 @@ impl<'a> Checker<'a> {
                     return Err(self.fault(added, "is out of order, or is no copy, load or store".to_owned()));
                 };
                 let moved: Vec<_> = from.into_iter().map(|place| state.names_in(place)).collect();
-                state.0.extend(to.into_iter().zip(moved));
+                to.into_iter().zip(moved).for_each(|(place, names)| state.fill(place, names));
             }
             if self.new.is_removed(inst) {
                 return Err(self.fault(inst, "is gone".to_owned()));
