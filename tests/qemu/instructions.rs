@@ -13,8 +13,7 @@ fn computing_rows() -> impl Iterator<Item = (&'static str, &'static str)> {
         .filter(computes)
         .filter_map(|line| Some((line.split_whitespace().next()?, line.split('"').nth(1)?)));
     // The last step of a product of doubles is defined only after the others, so `products_of_doubles` tests it.
-    let rows =
-        rows.filter(|(name, _)| !name.starts_with("PS_") && !["A2_nop", "C2_tfrrp", "F2_dfmpyhh"].contains(name));
+    let rows = rows.filter(|(name, _)| !name.starts_with("PS_") && !["C2_tfrrp", "F2_dfmpyhh"].contains(name));
     rows.filter(|(name, shape)| !shape[1..].contains('p') || name.starts_with("C2_mux"))
 }
 

@@ -39,7 +39,6 @@ instructions! {
     PS_fi "r=s#" [CHEAP] "$0 = add($1,#$2)" "The address of a frame object, until the frame is laid out." => ALU;
     PS_tprel "r=x" [CHEAP] "$0 = #$1@TPREL" "The offset of one of the program's thread-local variables." => ALU | LONG;
     PS_tpie "r=x" [CHEAP] "$0 = memw(#$1@IE)" "Reads the offset of a thread-local variable of another module." => LOAD | LONG;
-    A2_nop "=" [EFFECTS] "nop" "Does nothing." => ALU;
 
     // Words.
     A2_add "r=rrm*" [COMMUTATIVE] "$0 = add($1,$2)" "Adds words." => ALU | IF;

@@ -80,11 +80,11 @@ impl Plan {
             (function.defs(call).iter().copied(), function.sources(call)[2..].iter().copied());
         let constraints = constraints.split(',').filter(|constraint| !constraint.is_empty());
         let code_of = |constraint: &'a str| constraint.trim_start_matches(['~', '=', '&', '%']);
-        let mut plan = Plan::default();
-        plan.taken = constraints
+        let taken = constraints
             .clone()
             .filter_map(|constraint| named_register(code_of(constraint)))
             .fold(0, |all, one| all | units(one));
+        let mut plan = Plan { taken, ..Plan::default() };
         for constraint in constraints {
             let code = code_of(constraint);
             if constraint.starts_with('~') {

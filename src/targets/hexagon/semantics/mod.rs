@@ -172,7 +172,7 @@ fn control(cpu: &mut Cpu, opcode: Opcode, [a, b, ..]: [u64; 4]) -> Run {
         L2_loadw_locked | L4_loadd_locked | S2_storew_locked | S4_stored_locked => return locked(cpu, opcode, a, b),
         // With one thread, its variables lie at their offsets from zero.
         A2_tfrcrr | A4_tfrcpp => cpu.set(0, 0),
-        A2_nop | Y2_barrier | Y2_dcfetchbo => {}
+        Y2_barrier | Y2_dcfetchbo => {}
         PS_crash | Y2_break => return fault("the program traps"),
         PS_unreachable => return fault("control reached `unreachable`"),
         INLINEASM => return fault("the interpreter cannot run inline assembly"),
