@@ -28,5 +28,7 @@ export default defineConfig({
   worker: { format: "es" },
   // These have `light-dark()`, on which the themes rest.
   build: { cssTarget: ["chrome123", "firefox120", "safari17.5"] },
+  // Only the worker imports it, so the development server would find it late, and reload the page.
+  optimizeDeps: { include: ["@dagrejs/dagre"] },
   server: { watch: { ignored: ["**/target/**"] } },
 });

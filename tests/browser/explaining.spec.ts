@@ -135,6 +135,8 @@ test.describe("pictures", () => {
     await expect(before.locator(".block.loop")).toHaveCount(4);
     await expect(before.locator(".block", { hasText: "entry" })).not.toHaveClass(/changed|loop/);
     await expect(after.locator(".block", { hasText: "header" })).toHaveClass(/changed/);
+    const [loop, block] = await Promise.all([".edge.back", ".block.loop"].map((it) => after.locator(it).boundingBox()));
+    expect(loop?.width).toBeLessThan((block?.width ?? 0) / 2);
     expect(await after.locator(".block").count()).toBeLessThan(await before.locator(".block").count());
   });
 

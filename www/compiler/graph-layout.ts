@@ -12,15 +12,32 @@ export interface GraphLayout {
 const CHARACTER_WIDTH = 7.5;
 const NODE = { height: 46, leastWidth: 124, padding: 28 };
 
+/** The gap between blocks, and around the graph, has room for a self-loop. */
+const GAP = 26;
+
+function selfLoop({ block, x, y, width, height }: GraphLayout["nodes"][number]): GraphLayout["edges"][number] {
+  const [near, far] = [x + width, x + width + 0.8 * GAP];
+  const [top, bottom] = [y + 0.2 * height, y + 0.8 * height];
+  const corners = [
+    { x: near, y: bottom },
+    { x: far, y: bottom },
+    { x: far, y: top },
+    { x: near + 6, y: top },
+    { x: near, y: top },
+  ];
+  return { from: block.id, to: block.id, points: corners };
+}
+
 export function layOut(blocks: Block[]): GraphLayout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ nodesep: 22, ranksep: 34, edgesep: 16, marginx: 16, marginy: 16 });
+  graph.setGraph({ nodesep: GAP, ranksep: 34, edgesep: 16, marginx: GAP, marginy: 16 });
   for (const { id, name } of blocks) {
     const width = Math.max(NODE.leastWidth, name.length * CHARACTER_WIDTH + NODE.padding);
     graph.setNode(String(id), { width, height: NODE.height });
   }
   for (const { id, successors } of blocks) {
-    for (const successor of successors) graph.setEdge(String(id), String(successor), {});
+    // dagre routes an edge from a block to itself badly, so those are drawn by `selfLoop`.
+    for (const successor of successors) if (successor !== id) graph.setEdge(String(id), String(successor), {});
   }
   layout(graph);
 
@@ -34,5 +51,6 @@ export function layOut(blocks: Block[]): GraphLayout {
     to: Number(edge.w),
     points: graph.edge(edge).points ?? [],
   }));
-  return { width, height, nodes, edges };
+  const loops = nodes.filter(({ block }) => block.successors.includes(block.id)).map(selfLoop);
+  return { width, height, nodes, edges: [...edges, ...loops] };
 }
