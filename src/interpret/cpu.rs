@@ -142,10 +142,11 @@ pub struct Cpu<'a> {
 impl Cpu<'_> {
     /// Runs the current work-item until it ends or has to wait.
     pub(super) fn run_item(&mut self) -> Run {
-        while matches!(self.item.state, State::Running) || self.step.joins_next {
+        let mut in_packet = false;
+        while in_packet || matches!(self.item.state, State::Running) {
             let code = self.item.frame.code;
             let step = &code.steps[self.item.frame.next];
-            self.step = step;
+            (self.step, in_packet) = (step, step.joins_next);
             if self.record.executed == self.pause_after && step.counts_as.is_some() {
                 return Err(Stop::Pause);
             }
