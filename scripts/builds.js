@@ -17,6 +17,13 @@ const FOR_SIZE = [
   `target.${WASM}.rustflags=["-Zlocation-detail=none"]`,
 ];
 
+/** Left out are the passes that save bytes but cost more after gzip. Functions with like names have like code. */
+const FOR_GZIP = [
+  "-Oz",
+  ...["inlining-optimizing", "merge-similar-functions", "code-pushing", "rse"].map((pass) => `--skip-pass=${pass}`),
+  "--reorder-functions-by-name",
+];
+
 /**
  * @param {string[]} programs
  * @param {string[]} settings
@@ -54,8 +61,7 @@ export function buildWasmForBrowsers() {
   compile(["stairwell-page", "stairwell-names"], FOR_SIZE);
   bind("stairwell-names", folder, "names", NAMELESS);
   const wasm = bind("stairwell-page", folder, "stairwell", RESTARTABLE);
-  // Functions with like names have like code, and gzip gains 3% when they lie together. wasm-opt's -Oz gains nothing.
-  if (!quick) run(["npx", "wasm-opt", wasm, "--reorder-functions-by-name", "--strip-debug", "-o", wasm]);
+  if (!quick) run(["npx", "wasm-opt", wasm, ...FOR_GZIP, "-o", wasm]);
 }
 
 export function buildWasm() {
