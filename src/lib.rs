@@ -1,7 +1,6 @@
 //! A compiler back end that shows its work. It compiles textual LLVM IR for NVPTX, SPIR-V, Hexagon and AMD IL.
 //!
 //! [`compile`] gives the output, [`trace`] shows each step on the way to it, and [`run`] interprets any step.
-#![allow(dead_code, unused_imports, unused_macros)]
 
 mod analysis;
 mod api;

@@ -76,10 +76,6 @@ impl ConstantPool {
         Operand::Pooled(ty, ConstantId::new(self.constants.insert_full(constant).0))
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.constants.is_empty()
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = (ConstantId, &Constant)> {
         self.constants.iter().enumerate().map(|(index, constant)| (ConstantId::new(index), constant))
     }

@@ -72,16 +72,17 @@ impl InstructionSet {
 /// }
 /// ```
 ///
-/// A row is the name, the shape, the traits, the assembly, the summary and, if wanted, the `extra` number.
+/// A row is the name, the shape, the traits, the assembly, the summary and, if wanted, the `extra` number. A target
+/// may find a row by searching the table, so a constant that nothing names is no mistake.
 macro_rules! instructions {
     ($($name:ident $shape:literal [$($traits:ident)*] $spelling:literal $summary:literal $(=> $extra:expr)?;)*) => {
-        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        #[allow(dead_code, non_camel_case_types, clippy::upper_case_acronyms)]
         #[repr(u16)]
         enum Row { $($name,)* }
 
         $(
             #[doc = $summary]
-            #[allow(non_upper_case_globals)]
+            #[allow(dead_code, non_upper_case_globals)]
             pub const $name: $crate::ir::Opcode =
                 $crate::ir::Opcode($crate::ir::Opcode::FIRST_TARGET + Row::$name as u16);
         )*
@@ -101,11 +102,11 @@ pub(crate) use instructions;
 /// Defines a constant for each of a target's modifier words, and `KEYWORDS`, their spellings.
 macro_rules! keywords {
     ($($name:ident = $spelling:literal,)*) => {
-        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        #[allow(dead_code, non_camel_case_types, clippy::upper_case_acronyms)]
         #[repr(u16)]
         enum Word { $($name,)* }
 
-        $(pub const $name: $crate::ir::Keyword = $crate::ir::Keyword(Word::$name as u16);)*
+        $(#[allow(dead_code)] pub const $name: $crate::ir::Keyword = $crate::ir::Keyword(Word::$name as u16);)*
 
         pub static KEYWORDS: &[&str] = &[$($spelling,)*];
     };

@@ -38,7 +38,6 @@ mod verify;
 pub use attributes::{Align, Attributes, Flags, Ordering, RmwOp, Scope};
 pub use constant::{Constant, ConstantPool, bit_mask, sign_extend};
 pub use editor::{Editor, Effects};
-pub use eval::fold;
 pub use frame::{SlotData, SlotKind};
 pub use function::{Function, Properties};
 pub use instruction_set::{InstructionSet, OperandClass};

@@ -13,7 +13,6 @@ mod vector;
 mod wide;
 
 pub use bits::Bits;
-pub use fold::fold;
 pub use vector::evaluate;
 
 use super::{Opcode, Predicate, Type, TypeKind};

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use cranelift_entity::SecondaryMap;
 
 pub use diff::{Diff, Line, Row, RowKind};
-pub use replay::{At, Remark, Replay, Table};
+pub use replay::{At, Remark, Table};
 
 use super::driver::{Change, ModuleStep, has_body};
 use super::{Driver, Listing, Outcome, Schedule};

@@ -66,8 +66,8 @@ impl Legalizer<'_, '_> {
             return Some(source);
         }
         let is_soft = |ty| matches!(self.shape(ty), Shape::Soft(_));
-        if !from.is_vector() && !ty.is_vector() && !is_soft(from) && !is_soft(ty) && !(from.is_float() && ty.is_float())
-        {
+        let has_parts = |ty: Type| ty.is_vector() || is_soft(ty);
+        if !(has_parts(from) || has_parts(ty) || from.is_float() && ty.is_float()) {
             return None;
         }
         // Registers of the same width keep their bits.

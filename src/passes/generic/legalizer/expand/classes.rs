@@ -43,7 +43,7 @@ fn is_in_classes(edit: &mut Editor, value: Operand, mask: u64) -> Option<Operand
     let (zero, smallest_normal) = (Operand::zero(int), edit.bit_range(int, fraction..fraction + 1));
     let (infinity, quiet) = (edit.bit_range(int, fraction..width - 1), edit.bit_range(int, fraction - 1..width - 1));
     // The mask's bits for the negative and the positive class, and the tests that its members pass.
-    let classes: [(u32, u32, &[(Predicate, Operand)]); 6] = [
+    let classes: [(u32, u32, &[_]); 6] = [
         (0, 0, &[(Predicate::UGT, infinity), (Predicate::ULT, quiet)]),
         (1, 1, &[(Predicate::UGE, quiet)]),
         (2, 9, &[(Predicate::EQ, infinity)]),
