@@ -1,16 +1,28 @@
-//! Sorting by a key, in the one way that the compiler uses.
+//! Sorting, in the one way that the compiler uses.
 
 use std::cmp::Ordering;
 
 pub trait Sorting<T> {
     /// Stable, so that ties fall the same way on every machine.
     fn order_by<K: Ord>(&mut self, key: impl Fn(&T) -> K);
+
+    fn order(&mut self)
+    where
+        T: Ord + Copy;
 }
 
 impl<T> Sorting<T> for [T] {
     #[inline]
     fn order_by<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
         if cfg!(target_arch = "wasm32") { order_through_indices(self, key) } else { self.sort_by_key(key) }
+    }
+
+    #[inline]
+    fn order(&mut self)
+    where
+        T: Ord + Copy,
+    {
+        if cfg!(target_arch = "wasm32") { order_through_indices(self, |&item| item) } else { self.sort_unstable() }
     }
 }
 

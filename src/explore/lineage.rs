@@ -7,6 +7,7 @@ use super::{Session, unit_index};
 use crate::ir::Inst;
 use crate::ir::journal::{Edit, Journal};
 use crate::pipeline::Unit;
+use crate::sorting::Sorting;
 
 shown! {
     #[derive(Default)]
@@ -54,7 +55,7 @@ impl Session {
         let touches = journals.iter().zip(1..).flat_map(|(journal, step)| touches(journal, step, &ids)).collect();
         let [ids, input_lines] = [ids, lines].map(|set| {
             let mut numbers = Vec::from_iter(set);
-            numbers.sort_unstable();
+            numbers.order();
             numbers
         });
         Lineage { ids, input_lines, touches }

@@ -4,6 +4,7 @@ use std::collections::BinaryHeap;
 
 use super::{Liveness, Local, Segment, set_bits};
 use crate::analysis::Cfg;
+use crate::sorting::Sorting;
 
 /// Extends the segments that leave their block. Gives the segments that pass through whole blocks, and for each lane
 /// whether it is [settled](Liveness::is_settled).
@@ -91,7 +92,7 @@ impl Flow<'_> {
 
     /// One segment for each run of neighbouring blocks, found by comparing each block with the ones beside it.
     fn list_through(&mut self, batch: &[&mut [Local]], through: &mut Vec<Local>) {
-        self.reached.sort_unstable();
+        self.reached.order();
         let passing = |block: u32| self.bits.get(block as usize).map_or(0, |bits| bits.live_out & !bits.written);
         let mut starts = [0; 64];
         for &block in &self.reached {

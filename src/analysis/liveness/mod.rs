@@ -318,7 +318,7 @@ impl Liveness {
     /// Where any lane of a value is live, in order.
     pub fn range(&self, value: Value) -> Vec<Segment> {
         let mut range: Vec<Segment> = self.lanes(value).flat_map(|lane| self.segments(lane)).copied().collect();
-        range.sort_unstable();
+        range.order();
         range.dedup_by(|next, last| {
             let touches = next.start <= last.end;
             last.end = if touches { last.end.max(next.end) } else { last.end };

@@ -6,6 +6,7 @@ use super::{Cursor, Editor};
 use crate::ir::function::BlockData;
 use crate::ir::links::NONE;
 use crate::ir::{Block, Inst, Operand, Operands, Properties, op};
+use crate::sorting::Sorting;
 
 impl Editor<'_> {
     /// A block that has no place in the function yet: see [`Editor::place_block`].
@@ -94,7 +95,7 @@ impl Editor<'_> {
     /// Tells the successors of `new` that their edges from `old` now come from there.
     fn hand_over_edges(&mut self, old: Block, new: Block) {
         let mut successors: SmallVec<[Block; 4]> = self.successors(new).collect();
-        successors.sort_unstable();
+        successors.order();
         successors.dedup();
         for successor in successors {
             self.rename_predecessor(successor, old, new);

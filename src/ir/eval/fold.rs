@@ -6,7 +6,7 @@ use crate::ir::{Constant, ConstantPool, Editor, Function, Opcode, Operand, Type,
 /// The constant that an operation with one result gives for these sources, if an [`Operand::Const`] can hold it.
 /// What is undefined or poison is left alone, and so are pointers.
 #[inline]
-fn fold(function: &Function, opcode: Opcode, ty: Type, sources: &[Operand]) -> Option<Operand> {
+pub(super) fn fold(function: &Function, opcode: Opcode, ty: Type, sources: &[Operand]) -> Option<Operand> {
     let is_known = |source: &Operand| {
         matches!(source, Operand::Const(..) | Operand::Pooled(..) | Operand::Imm(_) | Operand::Predicate(_))
     };

@@ -1,5 +1,6 @@
 use cranelift_entity::EntityRef;
 
+use super::fold::fold;
 use super::*;
 use crate::ir::{Function, GlobalId, Operand, bit_mask, op};
 

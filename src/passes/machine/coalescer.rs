@@ -280,7 +280,7 @@ fn remove_emptied(edit: &mut Editor, cx: &Context, emptied: &[Block]) {
             sources.extend(edit.branches_to(block));
         }
     }
-    sources.sort_unstable();
+    sources.order();
     sources.dedup();
     for branch in sources {
         for index in 0..edit.sources(branch).len() {

@@ -245,7 +245,7 @@ impl Hoister<'_> {
 /// Leads the `entries` of a loop to a new block just before its header, with phis of its own where they differ.
 pub fn make_preheader(edit: &mut Editor, header: Block, entries: &[Block]) -> Block {
     let mut entries = entries.to_vec();
-    entries.sort_unstable();
+    entries.order();
     let is_entry = |from: Block| entries.binary_search(&from).is_ok();
     let previous = edit.previous_block(header).filter(|&previous| is_entry(previous));
     let preheader = edit.new_block_after(previous.unwrap_or(entries[0]));

@@ -133,7 +133,7 @@ fn list_moves(edit: &mut Editor, phis: &[Inst], with_relays: bool, moves: &mut V
 
 /// Sorts the edges and gives the new block of each. A terminator is rewritten once, however many edges it has.
 fn split_edges(edit: &mut Editor, edges: &mut [(Block, Block)]) -> Vec<Block> {
-    edges.sort_unstable();
+    edges.order();
     let mut detours = Vec::with_capacity(edges.len());
     for leaving in edges.chunk_by(|first, second| first.0 == second.0) {
         let (from, first) = (leaving[0].0, detours.len());

@@ -142,7 +142,7 @@ impl<'a> Lifetimes<'a> {
                 }
             }
         }
-        life.sort_unstable();
+        life.order();
         (!life.is_empty()).then_some(life)
     }
 }

@@ -18,6 +18,7 @@ use crate::analysis::{Cfg, Loops};
 use crate::diagnostic::Result;
 use crate::ir::{Block, Editor, Function, Inst, Operand, Traits, Value, decline, explain, op};
 use crate::pipeline::{Context, Pass, Phase, Rule};
+use crate::sorting::Sorting;
 
 pub const PASS: Pass = Pass {
     id: "early-tailduplication",
@@ -48,7 +49,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         let jumps = edit.branches_to(tail).filter(|&branch| edit.opcode(branch) == edit.isa.jump);
         let mut sources: Vec<Block> =
             jumps.map(|jump| edit.block_of(jump)).filter(|&from| cfg.is_reachable(from)).collect();
-        sources.sort_unstable();
+        sources.order();
         if sources.is_empty() {
             continue;
         }
@@ -102,7 +103,7 @@ fn duplicate(edit: &mut Editor, cx: &Context, tail: Block, sources: &[Block]) {
         sources.binary_search(&from).into_iter().for_each(|index| inputs[index].push(input));
     }
     let mut successors: Vec<Block> = edit.successors(tail).collect();
-    successors.sort_unstable();
+    successors.order();
     successors.dedup();
     let later_phis = successors.iter().flat_map(|&to| edit.phis(to));
     let passed_on: Vec<(Inst, Operand)> =

@@ -11,6 +11,7 @@
 use crate::diagnostic::Result;
 use crate::ir::{Block, Editor, Inst, Operand, Operands, explain, op};
 use crate::pipeline::{Context, Pass, Rule};
+use crate::sorting::Sorting;
 
 pub const UNREACHABLE_BLOCK_ELIM: Pass = Pass {
     id: "unreachableblockelim",
@@ -118,7 +119,7 @@ pub fn jump_instead(edit: &mut Editor, terminator: Inst, destination: Block) -> 
 
 fn abandon_successors(edit: &mut Editor, block: Block, kept: Option<Block>) -> Vec<Block> {
     let mut abandoned: Vec<Block> = edit.successors(block).filter(|&successor| Some(successor) != kept).collect();
-    abandoned.sort_unstable();
+    abandoned.order();
     abandoned.dedup();
     for &successor in &abandoned {
         edit.forget_predecessors(successor, &|from| from == block);

@@ -35,7 +35,7 @@ impl Border {
         let is_inside = |&block: &Block| loops.contains(around, block);
         let successors = loops.blocks(around).iter().flat_map(|&block| cfg.successors(block));
         let mut exits: Vec<Block> = successors.copied().filter(|block| !is_inside(block)).collect();
-        exits.sort_unstable();
+        exits.order();
         exits.dedup();
         Border {
             entries: cfg.predecessors(loops.header(around)).iter().copied().filter(|from| !is_inside(from)).collect(),

@@ -116,7 +116,7 @@ fn report(
 ) {
     let mut used: Vec<Register> = assignment.registers.values().flatten().copied().collect();
     let (values, spilled) = (used.len(), places.len());
-    used.sort_unstable();
+    used.order();
     used.dedup();
     places.extend(assignment.registers.iter().filter_map(|(value, &register)| Some((value, Some(register?.into())))));
     places.order_by(|entry| entry.0);

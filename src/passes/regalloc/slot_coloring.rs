@@ -17,6 +17,7 @@ use crate::ir::{Editor, Slot, SlotKind, decline, explain};
 use crate::passes::machine::frame::{merge_slot, slot_references, slots_of_kind};
 use crate::passes::machine::memory::calls_returns_twice;
 use crate::pipeline::{Context, Pass, Phase, Rule};
+use crate::sorting::Sorting;
 
 pub const STACK_SLOT_COLORING: Pass = Pass {
     id: "stack-slot-coloring",
@@ -43,7 +44,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         Some((edit.slots()[slot].size, range.first()?.start, range.last()?.end, slot))
     };
     let mut lives: Vec<_> = slots.into_iter().filter_map(life).collect();
-    lives.sort_unstable();
+    lives.order();
     for same_size in lives.chunk_by(|first, second| first.0 == second.0) {
         let mut free_from: BinaryHeap<Reverse<(u32, Slot)>> = BinaryHeap::new();
         for &(_, start, end, slot) in same_size {

@@ -2,6 +2,7 @@
 
 use crate::ir::{Block, Editor, IndexMap, Inst, Operand, Operands, Predicate, Type, explain, op};
 use crate::pipeline::{Context, Rule};
+use crate::sorting::Sorting;
 
 pub(super) const LOWER_SWITCH: Rule = Rule::essential(
     "lower-switch",
@@ -77,7 +78,7 @@ fn lower(edit: &mut Editor, cx: &Context, switch: Inst) {
 fn ranges(cases: &[(Operand, Block)]) -> Vec<Range> {
     let range = |&(case, to): &(Operand, Block)| case.as_signed().map(|value| Range { first: value, last: value, to });
     let mut ranges: Vec<Range> = cases.iter().filter_map(range).collect();
-    ranges.sort_unstable_by_key(|range| range.first);
+    ranges.order_by(|range| range.first);
     ranges.dedup_by(|next, kept| {
         let continues = kept.to == next.to && kept.last.checked_add(1) == Some(next.first);
         if continues {

@@ -5,6 +5,7 @@ use crate::builtins::callee;
 use crate::ir::{Align, Attributes, Compound, Constant, Editor, Function, GlobalId, GlobalKind, Header, Inst};
 use crate::ir::{Opcode, Operand, Type, explain, op};
 use crate::pipeline::{ModuleEditor, Rule};
+use crate::sorting::Sorting;
 
 pub const ABSOLUTE_TABLE: Rule =
     Rule::essential("absolute-table", "A table of distances between addresses becomes a table of the addresses.");
@@ -40,7 +41,7 @@ fn entries(header: &Header, table: GlobalId) -> Option<Box<[Operand]>> {
 pub fn convert(module: &mut ModuleEditor) -> Vec<GlobalId> {
     let header = module.header();
     let mut tables: Vec<_> = header.globals().filter_map(|(id, _)| Some((id, entries(header, id)?))).collect();
-    tables.sort_by_key(|table| table.0);
+    tables.order_by(|table| table.0);
     let mut is_exposed = vec![false; tables.len()];
     for function in module.functions.iter().filter(|_| !tables.is_empty()) {
         let direct = function

@@ -9,8 +9,6 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
-
 use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::{SmallVec, smallvec};
 
@@ -19,6 +17,7 @@ use crate::diagnostic::{Problem, Result};
 use crate::ir::{Block, Function, IndexSet, Inst, Opcode, Operand, Slot, Traits, Value, op};
 use crate::pipeline::Target;
 use crate::pipeline::target::RegisterFile;
+use crate::sorting::Sorting;
 
 /// One lane of anything that holds a value. Virtual registers are only names, and slots are only places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,7 +79,7 @@ fn values_still_read(function: &Function, cfg: &Cfg) -> SecondaryMap<Block, Vec<
             }
         }
     }
-    reads.sort_unstable_by(|first, second| second.cmp(first));
+    reads.order_by(|&read| std::cmp::Reverse(read));
     while let Some((value, block)) = reads.pop() {
         if still_read[block].last() != Some(&value) {
             still_read[block].push(value);
@@ -107,15 +106,16 @@ pub fn check(old: &Function, new: &Function, target: &dyn Target, file: &Registe
     states[new.entry()] = Some(entry);
     let order = Cfg::new(new);
     let still_read = values_still_read(old, &order);
-    let (mut pending, mut position) = (BTreeSet::from([0]), 0);
+    let (mut pending, mut position) = (vec![false; order.reverse_postorder().len()], 0);
+    pending[0] = true;
     // Whole sweeps, lest all the code after a loop be run again for each step by which the loop settles.
-    while let Some(&next) = pending.range(position..).next().or(pending.first()) {
+    while let Some(next) = (position..pending.len()).chain(0..position).find(|&index| pending[index]) {
         position = next + 1;
-        pending.remove(&next);
+        pending[next] = false;
         let block = order.reverse_postorder()[next];
         let mut state = states[block].clone().unwrap_or_default();
         checker.run_block(block, &mut state)?;
-        state.0.sort_unstable();
+        state.0.order();
         state.0.dedup();
         for &next in order.successors(block) {
             let is_stale =
@@ -124,7 +124,7 @@ pub fn check(old: &Function, new: &Function, target: &dyn Target, file: &Registe
             states[next].iter().for_each(|known| met.meet(known));
             if states[next].as_ref() != Some(&met) {
                 states[next] = Some(met);
-                pending.extend(order.position(next));
+                order.position(next).into_iter().for_each(|index| pending[index] = true);
             }
         }
     }

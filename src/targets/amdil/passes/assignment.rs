@@ -26,6 +26,7 @@ use crate::ir::{Editor, Function, GlobalId, Inst, Operand, Properties, Value, ex
 use crate::passes::machine::liveness::analyze;
 use crate::passes::machine::queries::{as_copy, counted};
 use crate::pipeline::{Context, ModuleEditor, Pass, Phase, Plan, Rule, Target};
+use crate::sorting::Sorting;
 
 pub const PASS: Pass = Pass {
     id: "amdil-register-assignment",
@@ -83,7 +84,7 @@ impl Scan {
             Some((start, value, lanes().filter_map(|segments| Some(segments.last()?.end)).max()?))
         };
         let mut lives: Vec<(u32, Value, u32)> = liveness.values().filter_map(life).collect();
-        lives.sort_unstable();
+        lives.order();
         let mut scan = Scan { homes: SecondaryMap::new(), registers: 0, taken: Vec::new() };
         let mut living: BinaryHeap<Reverse<(u32, Value)>> = BinaryHeap::new();
         for (start, value, end) in lives {

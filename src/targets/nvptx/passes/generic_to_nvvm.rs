@@ -12,6 +12,7 @@ use crate::diagnostic::{Problem, Result};
 use crate::ir::{ConstantPool, Editor, GlobalId, Operand, Type, explain, op};
 use crate::passes::prepare::constants::{Rebuild, expand_expressions, expression};
 use crate::pipeline::{Context, ModuleEditor, Pass, Plan, Rule};
+use crate::sorting::Sorting;
 use crate::targets::nvptx::spaces;
 
 pub const PASS: Pass = Pass {
@@ -65,7 +66,7 @@ fn move_variables(module: &mut ModuleEditor) -> Result<Plan> {
     if moved.is_empty() {
         return Ok(None);
     }
-    moved.sort_unstable();
+    moved.order();
     let moved = Moved(moved);
     moved.initializers(module.header_mut());
     moved.metadata(module.header_mut());

@@ -14,6 +14,7 @@ use crate::diagnostic::Result;
 use crate::ir::image::Image;
 use crate::ir::{GlobalId, Header, Linkage};
 use crate::pipeline::{ModuleEditor, Pass, Phase, Plan, Rule};
+use crate::sorting::Sorting;
 
 pub const PASS: Pass = Pass {
     id: "nvptx-order-globals",
@@ -117,7 +118,7 @@ fn declare_first(module: &mut ModuleEditor, on_cycles: &[GlobalId]) {
 fn module_stamp(header: &Header) -> u32 {
     let mut names: Vec<&str> =
         header.globals().map(|(_, global)| &*global.name).filter(|name| !name.starts_with("llvm.")).collect();
-    names.sort_unstable();
+    names.order();
     names
         .iter()
         .flat_map(|name| name.bytes().chain([0]))

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Arg, Emitter, Id, Section, Word, word};
 use crate::ir::{Global, GlobalId, Metadata, Operand, Type};
+use crate::sorting::Sorting;
 use crate::targets::spirv::environment::{numbers_in, work_group_size};
 use crate::targets::spirv::types::INPUT;
 
@@ -42,7 +43,7 @@ impl Emitter<'_> {
             interface.extend(&references.built_ins);
             pending.extend(references.globals.iter().filter(|&&next| seen.insert(next)));
         }
-        interface.sort_unstable();
+        interface.order();
         interface.dedup();
         (interface, is_strict)
     }
