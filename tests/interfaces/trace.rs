@@ -37,7 +37,9 @@ fn check_unit(session: &Session, unit: i32, fault: &mut dyn FnMut(String)) {
         assert!(diff.rows.iter().filter_map(|row| row.after).eq(0..diff.after.len()), "{pass}");
         assert!(session.changed_units(step).contains(&unit), "{pass}");
         if pass == "emit" {
-            if unit >= 0 && diff.after.iter().all(|line| line.id.is_none()) {
+            // A function that was inlined everywhere is gone by now.
+            let is_left = diff.before.iter().any(|line| line.id.is_some());
+            if unit >= 0 && is_left && diff.after.iter().all(|line| line.id.is_none()) {
                 fault("no line of the output leads back to an instruction".to_owned());
             }
             continue;

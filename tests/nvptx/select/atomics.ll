@@ -40,12 +40,12 @@ define void @orderings(ptr addrspace(1) %global, ptr addrspace(3) %shared, ptr %
 ; 	.reg .b64 %rd<6>;
 ;
 ; 	ld.param.u64 	%rd1, [orderings_param_0];
-; 	ld.acquire.gpu.global.u32 	%r1, [%rd1];
 ; 	ld.param.u64 	%rd2, [orderings_param_1];
-; 	neg.s32 	%r2, %r1;
-; 	atom.acq_rel.cta.shared.add.u32 	%r3, [%rd2], %r2;
 ; 	ld.param.u64 	%rd3, [orderings_param_2];
 ; 	ld.param.u64 	%rd4, [orderings_param_3];
+; 	ld.acquire.gpu.global.u32 	%r1, [%rd1];
+; 	neg.s32 	%r2, %r1;
+; 	atom.acq_rel.cta.shared.add.u32 	%r3, [%rd2], %r2;
 ; 	fence.sc.sys;
 ; 	st.release.sys.u32 	[%rd3], %r3;
 ; 	atom.relaxed.sys.add.f64 	%rd5, [%rd3], 0d3FF0000000000000;

@@ -43,14 +43,14 @@ done:
 ; +  %4:i32 = OpIAdd %10, i32 1
 ;    %5:i1 = OpULessThan %4, %0
 ; -  OpBranchConditional %5, %bb.1, %bb.3
-; +  OpBranchConditional %5, %bb.5, %bb.6
+; +  OpBranchConditional %5, %bb.6, %bb.3
 ; +bb.6:
-; +  OpBranch %bb.3
+; +  OpBranch %bb.5
 ; +bb.5:
 ; +  OpBranch %bb.4
 ;  bb.3.done:
 ; -  %6:i32 = PHI %1, %bb.1, i32 0, %bb.2
-; +  %9:i32 = PHI %10, %bb.1, i32 0, %bb.6
+; +  %9:i32 = PHI %10, %bb.1, i32 0, %bb.2
 ; -  OpReturnValue %6
 ; +  OpReturnValue %9
 ;  }
