@@ -15,7 +15,8 @@ export default defineConfig(
       "no-restricted-syntax": [
         "error",
         {
-          selector: ":matches(Identifier, JSXIdentifier)[name=/^(innerHTML|outerHTML|insertAdjacentHTML|dangerouslySetInnerHTML)$/]",
+          selector:
+            ":matches(Identifier, JSXIdentifier)[name=/^(innerHTML|outerHTML|insertAdjacentHTML|dangerouslySetInnerHTML)$/]",
           message: "Render text as text.",
         },
       ],
