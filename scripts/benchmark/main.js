@@ -19,7 +19,7 @@ const TARGETS = {
   amdil: { target: "amdil-pc-amdopencl", cpu: "cypress", llcLacksIt: true },
 };
 const LLC = "llc-22";
-/** A SPIR-V switch has at most 16,383 cases. */
+/** Above 16,383 cases a SPIR-V switch is lowered in another way, which would blur the ratio. */
 const [SMALL, LARGE] = [1600, 16000];
 
 const { values, positionals } = parseArgs({
