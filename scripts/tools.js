@@ -40,7 +40,7 @@ function install() {
     const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
     attempt(["apt-get", "update", "-qq"]);
     // One at a time, so that a package which this release of Debian lacks does not hold up the rest.
-    for (const name of debian) attempt(["apt-get", "install", "-y", "-qq", "--no-install-recommends", name], { env });
+    for (const name of debian) attempt(["apt-get", "install", "-y", "-qq", name], { env });
   }
   if (packagesOf(missing, "conda").length > 0) installFromConda(CONDA_FOLDER, packagesOf(TOOLS, "conda"));
 }
