@@ -21,8 +21,8 @@ test.afterEach(() => project.remove());
 
 test("cargo install --git gives a working compiler", () => {
   // A profile of its own keeps the program apart from the one that other tests are running.
-  const settings = ['profile.install.inherits="dev"', 'profile.install.package."*".opt-level=0'];
-  const profile = ["--profile", "install", ...settings.flatMap((setting) => ["--config", setting])];
+  const settings = ['profile.plain.inherits="dev"', 'profile.plain.package."*".opt-level=0'];
+  const profile = ["--profile", "plain", ...settings.flatMap((setting) => ["--config", setting])];
   project.run("cargo", "install", "--git", repository, "--root", ".", ...profile);
   expect(project.run("./bin/stairwell", "--mtriple=nvptx64", "in.ll")).toContain("twice(");
 });
