@@ -4,7 +4,8 @@ use stairwell::{Error, Options, compile, trace};
 
 /// Refusing an input is fine; blaming the compiler is a finding.
 fn unless_refused<T>(result: Result<T, Error>) -> Option<T> {
-    result.inspect_err(|error| assert!(!error.to_string().contains("internal compiler error"), "{error}")).ok()
+    let is_our_fault = |error: &Error| error.diagnostics[0].message.starts_with("internal compiler error");
+    result.inspect_err(|error| assert!(!is_our_fault(error), "{error}")).ok()
 }
 
 /// Compiles with the verifier on, and resumes from the text of the step that `choice` picks.

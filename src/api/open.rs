@@ -43,6 +43,9 @@ fn schedule(text: &str, parsed: Parsed, options: &Options) -> Result<Driver> {
         let layout = crate::ir::DataLayout::parse(target.data_layout()).unwrap_or_default();
         Arc::make_mut(&mut module.header).set_layout(layout);
     }
+    if stamp.is_some() {
+        crate::passes::generic::check_signatures(&module, &*target)?;
+    }
     let level = options.level.or(stamp.as_ref().map(|stamp| stamp.level)).unwrap_or(DEFAULT_LEVEL);
     let settings = settle(options, level, &*target, targets::every_pass, &mut warnings)?;
     Ok(Driver::new(Schedule::new(target, settings, options, stamp.as_ref())?, module, warnings))

@@ -1,0 +1,66 @@
+//! Checks generic machine IR that was read from text against its signatures. The verifier cannot, because the target
+//! decides which registers stand for a parameter, and selection takes their types on trust.
+
+use super::pieces;
+use crate::diagnostic::{Problem, Result};
+use crate::ir::{Function, Header, Inst, Module, Operand, Parameter, Properties, Type, op};
+use crate::pipeline::Target;
+
+pub fn check_signatures(module: &Module, target: &dyn Target) -> Result<()> {
+    let header = &*module.header;
+    for function in module.functions.iter().filter(|function| !function.is(Properties::SELECTED)) {
+        let own = &header.prototype(function).signature;
+        for inst in function.all_insts() {
+            let check = |noun, given, declared| compare(header, target, (function, inst), noun, given, declared);
+            match function.opcode(inst) {
+                op::ARGUMENTS => check("parameters", function.defs(inst), &own.parameters)?,
+                op::RET => check("returned values", function.sources(inst), std::slice::from_ref(&own.result))?,
+                op::CALL if let Some(signature) = function.call_signature(inst) => {
+                    check("arguments", &function.sources(inst)[2..], &signature.parameters)?;
+                    check("results", function.defs(inst), std::slice::from_ref(&signature.result))?;
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+fn compare(
+    header: &Header,
+    target: &dyn Target,
+    (function, inst): (&Function, Inst),
+    noun: &str,
+    given: &[Operand],
+    declared: &[Parameter],
+) -> Result<()> {
+    let mut wanted = Vec::new();
+    for parameter in declared.iter().filter(|parameter| parameter.ty != Type::VOID) {
+        push_registers(header, target, function.is(Properties::LEGALIZED), parameter.ty, &mut wanted);
+    }
+    let given: Vec<Type> = given.iter().map(|&operand| function.ty(operand)).collect();
+    if given == wanted {
+        return Ok(());
+    }
+    let [given, wanted] =
+        [given, wanted].map(|types| Vec::from_iter(types.iter().map(|&ty| header.type_name(ty).to_string())));
+    let (name, given, wanted) = (function.info(inst).name, given.join(", "), wanted.join(", "));
+    let message = format!("`{name}` has {noun} of the types ({given}), but its signature asks for ({wanted})");
+    Err(Problem::error(function.location(inst), message))
+}
+
+/// The types of the registers that stand for a value.
+fn push_registers(header: &Header, target: &dyn Target, is_legalized: bool, ty: Type, registers: &mut Vec<Type>) {
+    if ty.is_aggregate() && !target.keeps_aggregate(header, ty) {
+        return header
+            .leaves(ty)
+            .into_iter()
+            .for_each(|leaf| push_registers(header, target, is_legalized, leaf.ty, registers));
+    }
+    let ty = if target.keeps_types() { ty } else { header.layout().pointer_as_int(ty) };
+    if is_legalized {
+        registers.extend(pieces(target, ty).iter().map(|piece| piece.ty));
+    } else {
+        registers.push(ty);
+    }
+}
