@@ -20,28 +20,25 @@ pub fn compile(
     driver.clock = flags.is_set("time-passes").then(|| console.clock());
     let dumps = Dumps::new(&driver, flags)?;
     let mut checkpoints = flags.is_set("verify-resume").then(Checkpoints::default);
-    let mut emit_started = 0.0;
-    let mut watch = |driver: &mut Driver| {
-        descend(driver, &dumps, checkpoints.as_mut(), console)?;
-        emit_started = console.clock()();
-        Ok(())
-    };
+    let mut watch = |driver: &mut Driver| descend(driver, &dumps, checkpoints.as_mut(), console);
     let finished = if flags.is_set("trace") || flags.is_set("print-changed") || !explained.is_empty() {
         let history = History::record(driver, &mut watch);
-        let emitting_time = console.clock()() - emit_started;
         let explanation = dumps.show_history(&history, &explained, flags, console)?;
-        let (outcomes, History { schedule, warnings, result, .. }) = (history.outcomes().to_vec(), history);
+        let (outcomes, History { schedule, warnings, result, writing_time, .. }) =
+            (history.outcomes().to_vec(), history);
         console.warnings.extend(warnings);
-        Finished { schedule, outcomes, listing: result?, explanation, emitting_time }
+        Finished { schedule, outcomes, listing: result?, explanation, writing_time }
     } else {
-        let binary_only = flags.value("filetype") == Some("obj") && !flags.is_set("verify-resume");
-        let result = watch(&mut driver).and_then(|()| driver.emit(Listing { binary_only, ..Listing::default() }));
-        let emitting_time = console.clock()() - emit_started;
+        let only_writes = !flags.is_set("verify-resume");
+        let binary_only = only_writes && flags.value("filetype") == Some("obj");
+        let listing = Listing { binary_only, pieces: only_writes.then(Vec::new), ..Listing::default() };
+        let result = watch(&mut driver).and_then(|()| driver.emit(listing));
         console.warnings.append(&mut driver.warnings);
         let outcomes = (0..driver.done()).map(|stage| driver.outcome(stage).clone()).collect();
         // The process ends now, and that frees the module much faster than walking it would.
         std::mem::forget(driver.module);
-        Finished { schedule: driver.schedule, outcomes, listing: result?, explanation: None, emitting_time }
+        let Driver { schedule, writing_time, .. } = driver;
+        Finished { schedule, outcomes, listing: result?, explanation: None, writing_time }
     };
     if let Some(checkpoints) = checkpoints {
         checkpoints.verify(&finished.schedule, options, &finished.listing)?;
@@ -60,7 +57,7 @@ fn descend(
     console: &mut Console,
 ) -> Result<()> {
     for point in 0..=driver.schedule.stages.len() {
-        if checkpoints.is_some() || dumps.stops_at(point) || point == driver.schedule.stages.len() {
+        if checkpoints.is_some() || dumps.stops_at(point) {
             driver.run_to(point)?;
             dumps.show_point(driver, console);
             checkpoints.iter_mut().for_each(|checkpoints| checkpoints.visit(driver));
@@ -75,12 +72,12 @@ struct Finished {
     listing: Listing,
     /// What `--explain` prints in place of the output.
     explanation: Option<String>,
-    emitting_time: f64,
+    writing_time: f64,
 }
 
 impl Finished {
     fn write(&self, flags: &Flags, console: &mut Console) -> Result<()> {
-        let bytes = match (flags.value("filetype"), &self.explanation) {
+        let last = match (flags.value("filetype"), &self.explanation) {
             (Some("null"), _) => return Ok(()),
             (_, Some(explanation)) => explanation.as_bytes(),
             (Some("obj"), _) if self.schedule.emits => self.listing.binary.as_deref().ok_or_else(|| {
@@ -89,7 +86,8 @@ impl Finished {
             })?,
             _ => self.listing.text.as_bytes(),
         };
-        console.write(flags.value("o").unwrap_or("-"), bytes)
+        let earlier = self.listing.pieces.iter().flatten().map(|piece| piece.as_bytes());
+        console.write(flags.value("o").unwrap_or("-"), &Vec::from_iter(earlier.chain([last])))
     }
 
     /// With several threads, a pass's time is the sum over all of them.
@@ -97,7 +95,7 @@ impl Finished {
         let passes = self.schedule.stages.iter().zip(&self.outcomes);
         let mut rows = vec![("(reading)", reading_time)];
         rows.extend(passes.map(|(stage, outcome)| (stage.label.as_str(), outcome.milliseconds)));
-        rows.push(("(writing)", self.emitting_time));
+        rows.push(("(writing)", self.writing_time));
         let total: f64 = rows.iter().map(|row| row.1).sum();
         rows.push(("(total)", total));
         let line =

@@ -19,7 +19,8 @@ pub trait Host {
     /// May stop after `limit` bytes.
     fn read(&mut self, path: &str, limit: usize) -> io::Result<Vec<u8>>;
 
-    fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()>;
+    /// Writes a whole file, which is these pieces one after the other.
+    fn write(&mut self, path: &str, pieces: &[&[u8]]) -> io::Result<()>;
 
     /// Writes to standard error.
     fn note(&mut self, text: &str);
@@ -70,13 +71,13 @@ impl<'a> Console<'a> {
         Ok(self.input.clone())
     }
 
-    pub fn write(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
-        self.host.write(path, bytes).map_err(|error| refusal(format!("cannot write `{path}`: {error}")))
+    pub fn write(&mut self, path: &str, pieces: &[&[u8]]) -> Result<()> {
+        self.host.write(path, pieces).map_err(|error| refusal(format!("cannot write `{path}`: {error}")))
     }
 
     /// To standard output.
     pub fn print(&mut self, text: &str) -> Result<()> {
-        self.write("-", text.as_bytes())
+        self.write("-", &[text.as_bytes()])
     }
 
     /// To standard error.

@@ -78,7 +78,7 @@ impl Dumps {
             self.changes(history, &changed, style == "diff").iter().for_each(|text| console.note(text));
         }
         if let Some(path) = flags.value("trace") {
-            console.write(path, &trace_file(history))?;
+            console.write(path, &[&trace_file(history)])?;
         }
         if explained.is_empty() || history.result.is_err() {
             return Ok(None);

@@ -22,7 +22,7 @@ pub fn run(driver: &mut Driver, flags: &Flags, console: &mut Console) -> Result<
         console.note(&outcome.printed);
         return Err(fault.problem(&driver.module));
     }
-    console.write(flags.value("o").unwrap_or("-"), to_json(&outcome, &driver.module).as_bytes())
+    console.write(flags.value("o").unwrap_or("-"), &[to_json(&outcome, &driver.module).as_bytes()])
 }
 
 fn launch(module: &Module, flags: &Flags, console: &mut Console) -> Result<Launch> {

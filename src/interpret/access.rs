@@ -4,7 +4,7 @@ use super::cpu::State;
 use super::memory::{Access, LOCALS, Object, STATICS, describe};
 use super::{Cpu, Run, fault};
 use crate::ir::eval::{Bits, Datum};
-use crate::ir::{Align, Memory, Operand, RmwOp, Type, TypeKind, bit_mask, op};
+use crate::ir::{Align, Memory, Opcode, Operand, RmwOp, Type, TypeKind, bit_mask, op};
 
 /// After so many atomic or volatile accesses a work-item may be spinning, and the others get a turn.
 const POLLS_IN_A_TURN: u32 = 4096;
@@ -62,35 +62,17 @@ impl Cpu<'_> {
     pub fn update(&mut self, access: Access, operation: RmwOp, ty: Type, value: Bits) -> Run<Bits> {
         let old = self.load(access)?;
         let (left, right) = (old.low(), value.low());
-        let opcode = match operation {
-            RmwOp::Add => op::ADD,
-            RmwOp::Sub => op::SUB,
-            RmwOp::And | RmwOp::Nand => op::AND,
-            RmwOp::Or => op::OR,
-            RmwOp::Xor => op::XOR,
-            RmwOp::Max => op::SMAX,
-            RmwOp::Min => op::SMIN,
-            RmwOp::UMax => op::UMAX,
-            RmwOp::UMin => op::UMIN,
-            RmwOp::FAdd => op::FADD,
-            RmwOp::FSub => op::FSUB,
-            RmwOp::FMax => op::FMAXNUM,
-            RmwOp::FMin => op::FMINNUM,
-            RmwOp::FMaximum => op::FMAXIMUM,
-            RmwOp::FMinimum => op::FMINIMUM,
-            RmwOp::USubSat => op::USUBSAT,
-            RmwOp::Xchg | RmwOp::UIncWrap | RmwOp::UDecWrap | RmwOp::USubCond => op::COPY,
+        let compute = |opcode: Opcode| {
+            let sources = vec![Datum { ty, bits: old.clone() }, Datum { ty, bits: value.clone() }];
+            self.program.compute(opcode.into(), ty, ty, sources, &mut false)
         };
         let new = match operation {
-            RmwOp::Xchg => value,
+            _ if let Some(opcode) = operation.opcode() => compute(opcode)?,
+            RmwOp::Nand => compute(op::AND).map(|both| (0..2).map(|index| !both.word(index)).collect())?,
             RmwOp::UIncWrap => if left >= right { 0 } else { left + 1 }.into(),
             RmwOp::UDecWrap => if left == 0 || left > right { right } else { left - 1 }.into(),
             RmwOp::USubCond => left.checked_sub(right).unwrap_or(left).into(),
-            _ => {
-                let sources = vec![Datum { ty, bits: old.clone() }, Datum { ty, bits: value }];
-                let new = self.program.compute(opcode.into(), ty, ty, sources, &mut false)?;
-                if operation == RmwOp::Nand { (0..2).map(|index| !new.word(index)).collect() } else { new }
-            }
+            _ => value,
         };
         self.store(access, new)?;
         Ok(old)

@@ -1,6 +1,6 @@
 //! What an instruction carries besides its operands: flags and the description of a memory access.
 
-use super::{AddressSpace, Type};
+use super::{AddressSpace, Opcode, Type, op};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -165,6 +165,31 @@ spelled! {
         UDecWrap = "udec_wrap",
         USubCond = "usub_cond",
         USubSat = "usub_sat",
+    }
+}
+
+impl RmwOp {
+    /// The operation that makes the new value from the old one and the operand, if a single one does.
+    pub fn opcode(self) -> Option<Opcode> {
+        Some(match self {
+            RmwOp::Add => op::ADD,
+            RmwOp::Sub => op::SUB,
+            RmwOp::And => op::AND,
+            RmwOp::Or => op::OR,
+            RmwOp::Xor => op::XOR,
+            RmwOp::Max => op::SMAX,
+            RmwOp::Min => op::SMIN,
+            RmwOp::UMax => op::UMAX,
+            RmwOp::UMin => op::UMIN,
+            RmwOp::FAdd => op::FADD,
+            RmwOp::FSub => op::FSUB,
+            RmwOp::FMax => op::FMAXNUM,
+            RmwOp::FMin => op::FMINNUM,
+            RmwOp::FMaximum => op::FMAXIMUM,
+            RmwOp::FMinimum => op::FMINIMUM,
+            RmwOp::USubSat => op::USUBSAT,
+            RmwOp::Xchg | RmwOp::Nand | RmwOp::UIncWrap | RmwOp::UDecWrap | RmwOp::USubCond => return None,
+        })
     }
 }
 

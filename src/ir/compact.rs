@@ -1,4 +1,4 @@
-//! Dropping what removed instructions left in a function's arenas. A large module's memory is mostly such remains.
+//! A function's memory. Most of a large module's would be the remains of removed instructions, and room to grow.
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 
@@ -7,6 +7,23 @@ use super::links::{Link, NONE};
 use super::{Function, Inst};
 
 impl Function {
+    /// Makes room for about so many more instructions, which saves growing the arenas step by step.
+    pub fn reserve(&mut self, insts: usize) {
+        self.insts.reserve(insts);
+        self.values.reserve(insts);
+        self.operands.reserve(insts * 4);
+        self.links.reserve(insts * 4);
+    }
+
+    /// Gives back the room to grow, for a function that must wait while the others have their turn.
+    pub fn trim(&mut self) {
+        if self.operands.capacity() > self.operands.len() {
+            // Copies, because allocators seldom move a block to shrink it.
+            (self.insts, self.values, self.blocks) = (self.insts.clone(), self.values.clone(), self.blocks.clone());
+            (self.operands, self.links, self.names) = (self.operands.clone(), self.links.clone(), self.names.clone());
+        }
+    }
+
     /// Gives the instructions new ids if that frees much, so it is not for a function that a trace follows. Values
     /// and blocks keep theirs.
     pub fn compact(&mut self) {
@@ -41,7 +58,7 @@ impl Function {
         self.blocks.values_mut().for_each(|block| block.first_branch = NONE);
         for inst in self.insts.keys() {
             let InstData { start, length, .. } = self.insts[inst];
-            (start..start + length).for_each(|position| self.link(inst, position));
+            self.link(inst, start..start + length);
         }
     }
 }

@@ -229,7 +229,13 @@ impl Function {
     }
 
     pub fn all_insts(&self) -> impl Iterator<Item = Inst> + '_ {
-        self.blocks().flat_map(|block| self.insts(block))
+        // Spelled out, because `flat_map` made each of the many walks over a function slower.
+        let (mut blocks, mut next) = (self.blocks(), None);
+        std::iter::from_fn(move || {
+            let inst = next.or_else(|| blocks.find_map(|block| self.first(block)))?;
+            next = self.next(inst);
+            Some(inst)
+        })
     }
 
     /// The instructions with an opcode, in order, as a list that editing does not disturb.

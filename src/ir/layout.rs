@@ -10,16 +10,41 @@ pub struct DataLayout {
     pub big_endian: bool,
     pub alloca_space: AddressSpace,
     pub program_space: AddressSpace,
-    /// For `p`, the address space, and for `i`, `f` and `v`, the width; then the width and the alignment.
-    entries: Vec<(u8, u32, u32, Align)>,
+    pointers: Entries,
+    ints: Entries,
+    floats: Entries,
+    vectors: Entries,
+}
+
+/// A key, a width and an alignment, in the order of the keys. The key is a pointer's address space, or else the width.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Entries(Vec<(u32, u32, Align)>);
+
+impl Entries {
+    fn set(&mut self, key: u32, bits: u32, align: Align) {
+        self.0.retain(|entry| entry.0 != key);
+        self.0.insert(self.0.partition_point(|entry| entry.0 < key), (key, bits, align));
+    }
+
+    fn get(&self, key: u32) -> Option<(u32, Align)> {
+        self.0.iter().find(|entry| entry.0 == key).map(|entry| (entry.1, entry.2))
+    }
 }
 
 const DEFAULTS: &str = "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128";
 
 impl Default for DataLayout {
     fn default() -> DataLayout {
-        let mut layout =
-            DataLayout { text: String::new(), big_endian: false, alloca_space: 0, program_space: 0, entries: vec![] };
+        let mut layout = DataLayout {
+            text: String::new(),
+            big_endian: false,
+            alloca_space: 0,
+            program_space: 0,
+            pointers: Entries::default(),
+            ints: Entries::default(),
+            floats: Entries::default(),
+            vectors: Entries::default(),
+        };
         for item in DEFAULTS.split('-') {
             layout.read_item(item);
         }
@@ -49,20 +74,21 @@ impl DataLayout {
                 let key = next()?;
                 let bits = if letter == b'p' { next().filter(|bits| (8..=256).contains(bits))? } else { key };
                 let align = Align::of(u64::from(next()? / 8).max(1))?;
-                self.entries.retain(|entry| (entry.0, entry.1) != (letter, key));
-                self.entries.push((letter, key, bits, align));
+                let entries = match letter {
+                    b'p' => &mut self.pointers,
+                    b'i' => &mut self.ints,
+                    b'f' => &mut self.floats,
+                    _ => &mut self.vectors,
+                };
+                entries.set(key, bits, align);
             }
             _ => {}
         }
         Some(())
     }
 
-    fn entry(&self, letter: u8, key: u32) -> Option<(u32, Align)> {
-        self.entries.iter().find(|entry| entry.0 == letter && entry.1 == key).map(|entry| (entry.2, entry.3))
-    }
-
     fn pointer(&self, space: AddressSpace) -> (u32, Align) {
-        self.entry(b'p', space.into()).or_else(|| self.entry(b'p', 0)).unwrap_or((64, Align::natural(8)))
+        self.pointers.get(space.into()).or_else(|| self.pointers.get(0)).unwrap_or((64, Align::natural(8)))
     }
 
     pub fn pointer_bits(&self, space: AddressSpace) -> u32 {
@@ -76,9 +102,8 @@ impl DataLayout {
 
     /// A width without an entry takes that of the next wider one, or of the widest.
     fn int_align(&self, bits: u32) -> Align {
-        let ints = || self.entries.iter().filter(|entry| entry.0 == b'i');
-        let wider = ints().filter(|entry| entry.1 >= bits).min_by_key(|entry| entry.1);
-        wider.or_else(|| ints().max_by_key(|entry| entry.1)).map_or(Align::BYTE, |entry| entry.3)
+        let ints = &self.ints.0;
+        ints.iter().find(|entry| entry.0 >= bits).or(ints.last()).map_or(Align::BYTE, |entry| entry.2)
     }
 }
 
@@ -164,13 +189,13 @@ impl Header {
     }
 
     pub fn align_of(&self, ty: Type) -> Align {
-        let listed = |letter| self.layout.entry(letter, self.bits_of(ty)).map(|entry| entry.1);
+        let listed = |entries: &Entries| entries.get(self.bits_of(ty)).map(|entry| entry.1);
         let natural = || Align::natural(self.store_size(ty));
         match (ty.kind(), ty.space()) {
-            _ if ty.is_vector() => listed(b'v').unwrap_or_else(natural),
+            _ if ty.is_vector() => listed(&self.layout.vectors).unwrap_or_else(natural),
             (_, Some(space)) => self.layout.pointer(space).1,
             (TypeKind::Int, _) => self.layout.int_align(ty.bits()),
-            (TypeKind::Float, _) => listed(b'f').unwrap_or_else(natural),
+            (TypeKind::Float, _) => listed(&self.layout.floats).unwrap_or_else(natural),
             _ => self.compound_layout(ty).map_or(Align::BYTE, |layout| layout.align),
         }
     }

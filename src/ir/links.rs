@@ -1,5 +1,7 @@
 //! Use lists. Each operand that names a value or a branch's destination is linked to the others that name it.
 
+use std::ops::Range;
+
 use cranelift_entity::packed_option::ReservedValue;
 
 use super::{Block, Function, Inst, Operand, Traits, Value};
@@ -23,19 +25,18 @@ impl Link {
 
 impl Function {
     /// The head of the list that an operand belongs in.
-    #[inline]
+    #[inline(always)]
     fn list_head(&mut self, inst: Inst, position: u32, change: i32) -> Option<&mut u32> {
-        let data = &self.insts[inst];
         match self.operands[position as usize] {
             Operand::Value(value) | Operand::Part(value, _) => {
-                let value = &mut self.values[value];
+                let (data, value) = (&self.insts[inst], &mut self.values[value]);
                 if position < data.start + u32::from(data.def_count) {
                     return Some(&mut value.first_def);
                 }
                 value.use_count = value.use_count.wrapping_add_signed(change);
                 Some(&mut value.first_use)
             }
-            Operand::Block(block) if self.isa.info(data.opcode).traits.contains(Traits::TERMINATOR) => {
+            Operand::Block(block) if self.info(inst).traits.contains(Traits::TERMINATOR) => {
                 self.cfg_version += 1;
                 Some(&mut self.blocks[block].first_branch)
             }
@@ -43,27 +44,30 @@ impl Function {
         }
     }
 
-    #[inline]
-    pub(super) fn link(&mut self, inst: Inst, position: u32) {
-        let Some(head) = self.list_head(inst, position, 1) else { return };
-        let next = std::mem::replace(head, position);
-        self.links[position as usize] = Link { inst, previous: NONE, next };
-        if next != NONE {
-            self.links[next as usize].previous = position;
+    /// Links the operands of an instruction that lie at these positions of the pool.
+    pub(super) fn link(&mut self, inst: Inst, positions: Range<u32>) {
+        for position in positions {
+            let Some(head) = self.list_head(inst, position, 1) else { continue };
+            let next = std::mem::replace(head, position);
+            self.links[position as usize] = Link { inst, previous: NONE, next };
+            if let Some(next) = self.links.get_mut(next as usize) {
+                next.previous = position;
+            }
         }
     }
 
-    #[inline]
-    pub(super) fn unlink(&mut self, inst: Inst, position: u32) {
-        let Link { previous, next, .. } = self.links[position as usize];
-        let Some(head) = self.list_head(inst, position, -1) else { return };
-        if previous == NONE {
-            *head = next;
-        } else {
-            self.links[previous as usize].next = next;
-        }
-        if next != NONE {
-            self.links[next as usize].previous = previous;
+    pub(super) fn unlink(&mut self, inst: Inst, positions: Range<u32>) {
+        for position in positions {
+            let Link { previous, next, .. } = self.links[position as usize];
+            let Some(head) = self.list_head(inst, position, -1) else { continue };
+            if previous == NONE {
+                *head = next;
+            } else {
+                self.links[previous as usize].next = next;
+            }
+            if let Some(next) = self.links.get_mut(next as usize) {
+                next.previous = previous;
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{PassOption, Rule, RuleIndex, Settings, Target};
+use super::{PassOption, Rule, RuleIndex, Schedule, Settings, Target};
 use crate::analysis::{Cfg, Dominators, Loops};
 use crate::diagnostic::Problem;
 use crate::ir::{Function, FunctionFlags, GlobalId, Header};
@@ -130,7 +130,20 @@ pub struct ModuleEditor<'a> {
     pub(super) new_functions: Vec<Function>,
 }
 
-impl ModuleEditor<'_> {
+impl<'a> ModuleEditor<'a> {
+    pub(super) fn new(header: Arc<Header>, functions: &'a [Function], schedule: &'a Schedule) -> ModuleEditor<'a> {
+        ModuleEditor {
+            functions,
+            target: &*schedule.target,
+            settings: &schedule.settings,
+            header,
+            changed: false,
+            remarks: None,
+            warnings: Vec::new(),
+            new_functions: Vec::new(),
+        }
+    }
+
     pub fn header(&self) -> &Header {
         &self.header
     }

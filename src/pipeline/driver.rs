@@ -9,7 +9,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use super::context::{Analyses, ModuleRemark};
-use super::{Context, Listing, ModuleEditor, Plan, Schedule};
+use super::emission::write_body;
+use super::target::BodyWriter;
+use super::{Body, Context, Listing, ModuleEditor, Plan, Schedule};
 use crate::diagnostic::{Location, Problem, Result};
 use crate::ir::journal::Journal;
 use crate::ir::{Editor, Effects, Function, GlobalId, Header, Module};
@@ -56,6 +58,8 @@ pub struct Driver {
     pub clock: Option<Clock>,
     /// Whether to share the functions among the threads of rayon's pool.
     pub parallel: bool,
+    /// The milliseconds spent on writing the output; 0 without a clock.
+    pub writing_time: f64,
     /// One for each stage that has run.
     pub(super) outcomes: Vec<Outcome>,
     /// `None` unless tracing.
@@ -65,10 +69,13 @@ pub struct Driver {
 }
 
 /// What a segment did to some of the functions.
+#[derive(Default)]
 struct Tally {
     outcomes: Vec<Outcome>,
     warnings: Vec<Problem>,
     failure: Option<(usize, Box<Problem>)>,
+    bodies: Vec<Result<Body>>,
+    writing_time: f64,
 }
 
 impl Driver {
@@ -80,6 +87,7 @@ impl Driver {
             warnings,
             clock: None,
             parallel: false,
+            writing_time: 0.0,
             outcomes,
             module_steps: None,
             failed_at: None,
@@ -99,24 +107,22 @@ impl Driver {
     pub fn run_to(&mut self, point: usize) -> Result<()> {
         while self.done() < point {
             let first = self.done();
-            let has_module_part = |&stage: &usize| self.schedule.stages[stage].pass.module.is_some();
-            let end = (first + 1..point).find(has_module_part).unwrap_or(point);
-            self.outcomes.resize_with(end, Outcome::default);
-            let plan = self.run_module_part(first).inspect_err(|_| self.failed_at = Some(first))?;
-            self.run_segment(first..end, &plan)?;
+            let end = (first + 1..point).find(|&stage| self.has_module_part(stage)).unwrap_or(point);
+            let plan = self.begin_segment(end)?;
+            self.run_segment(first..end, &plan, None)?;
         }
         Ok(())
     }
 
-    /// Runs what is left, and writes the output: the target's, or IR if the schedule stops early.
-    pub fn emit(&mut self, mut listing: Listing) -> Result<Listing> {
-        self.run_to(self.schedule.stages.len())?;
-        if self.schedule.emits {
-            guarded(&|| "emit".to_owned(), &mut || self.schedule.target.emit(&self.module, &mut listing))?;
-        } else {
-            listing.text = self.print();
-        }
-        Ok(listing)
+    pub(super) fn has_module_part(&self, stage: usize) -> bool {
+        self.schedule.stages[stage].pass.module.is_some()
+    }
+
+    /// Runs the module part of the stages from the next one up to `end`, if there are any.
+    pub(super) fn begin_segment(&mut self, end: usize) -> Result<Plan> {
+        let first = self.done();
+        self.outcomes.resize_with(end, Outcome::default);
+        if first == end { Ok(None) } else { self.run_module_part(first).inspect_err(|_| self.failed_at = Some(first)) }
     }
 
     /// The module as text from which a compile can go on.
@@ -124,7 +130,7 @@ impl Driver {
         print_module(&self.module, self.schedule.stamp(self.done()).as_ref())
     }
 
-    fn now(&self) -> f64 {
+    pub(super) fn now(&self) -> f64 {
         self.clock.map_or(0.0, |clock| clock())
     }
 
@@ -132,16 +138,10 @@ impl Driver {
         let stage = &self.schedule.stages[index];
         let Some(run) = stage.pass.module.filter(|_| !stage.disabled) else { return Ok(None) };
         let started = self.now();
-        let mut editor = ModuleEditor {
-            header: std::mem::take(&mut self.module.header),
-            functions: &self.module.functions,
-            target: &*self.schedule.target,
-            settings: &self.schedule.settings,
-            changed: false,
-            remarks: self.module_steps.as_ref().map(|_| Vec::new()),
-            warnings: Vec::new(),
-            new_functions: Vec::new(),
-        };
+        let header = std::mem::take(&mut self.module.header);
+        let functions = if stage.pass.header_only { &[][..] } else { &self.module.functions };
+        let mut editor = ModuleEditor::new(header, functions, &self.schedule);
+        editor.remarks = self.module_steps.as_ref().map(|_| Vec::new());
         let mut plan = None;
         let result = guarded(&|| stage.label.clone(), &mut || run(&mut editor).map(|made| plan = made));
         let ModuleEditor { header, changed, remarks, warnings, new_functions, .. } = editor;
@@ -161,11 +161,20 @@ impl Driver {
         Ok(plan)
     }
 
-    fn run_segment(&mut self, stages: Range<usize>, plan: &Plan) -> Result<()> {
+    /// With a `writer`, each function is written when it leaves the segment, and only its text is kept.
+    pub(super) fn run_segment(
+        &mut self,
+        stages: Range<usize>,
+        plan: &Plan,
+        writer: Option<&BodyWriter>,
+    ) -> Result<Vec<Result<Body>>> {
         let mut functions = std::mem::take(&mut self.module.functions);
-        let work = |functions: &mut [Function]| self.run_functions(functions, stages.clone(), plan);
+        let work = |functions: &mut [Function]| self.run_functions(functions, stages.clone(), plan, writer);
         let tallies = share_out(&mut functions, self.parallel, &work);
-        self.module.functions = functions;
+        if writer.is_none() {
+            self.module.functions = functions;
+        }
+        let mut bodies = Vec::new();
         for tally in tallies {
             for (total, part) in self.outcomes[stages.clone()].iter_mut().zip(tally.outcomes) {
                 total.changed |= part.changed;
@@ -174,27 +183,48 @@ impl Driver {
                 total.changes.extend(part.changes);
             }
             self.warnings.extend(tally.warnings);
+            bodies.extend(tally.bodies);
+            self.writing_time += tally.writing_time;
             if let Some((stage, problem)) = tally.failure {
                 self.failed_at = Some(stage);
                 return Err(problem);
             }
         }
-        Ok(())
+        Ok(bodies)
     }
 
-    fn run_functions(&self, functions: &mut [Function], stages: Range<usize>, plan: &Plan) -> Tally {
-        let mut tally = Tally { outcomes: vec![Outcome::default(); stages.len()], warnings: Vec::new(), failure: None };
+    fn run_functions(
+        &self,
+        functions: &mut [Function],
+        stages: Range<usize>,
+        plan: &Plan,
+        writer: Option<&BodyWriter>,
+    ) -> Tally {
+        let mut tally = Tally { outcomes: vec![Outcome::default(); stages.len()], ..Tally::default() };
+        let is_tracing = self.module_steps.is_some();
+        let mut scratch = Listing { marks: is_tracing.then(Vec::new), ..Listing::default() };
         let current = Cell::new(stages.start);
         for function in functions {
+            if writer.is_some() {
+                function.reserve(2 * function.size());
+            }
             let name = &self.module.header[function.global].name;
             let place = || format!("{}` on `@{name}", self.schedule.stages[current.get()].label);
             if let Err(problem) = guarded(&place, &mut || self.descend(function, &stages, plan, &current, &mut tally)) {
                 tally.failure = Some((current.get(), problem));
                 break;
             }
-            if self.module_steps.is_none() {
+            if let Some(write) = writer {
+                let started = self.now();
+                tally.bodies.push(write_body(write, function, &mut scratch));
+                *function = Function::new(function.global);
+                tally.writing_time += self.now() - started;
+                continue;
+            }
+            if !is_tracing {
                 function.compact();
             }
+            function.trim();
         }
         tally
     }
@@ -272,7 +302,7 @@ pub(super) fn has_body(header: &Header, global: GlobalId) -> bool {
 }
 
 /// Turns a panic into a report that names the pass. In wasm a panic traps instead, and the caller starts afresh.
-fn guarded(place: &dyn Fn() -> String, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+pub(super) fn guarded(place: &dyn Fn() -> String, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Problem::bug(Location::UNKNOWN, format!("panic in `{}`: {}", place(), text.unwrap_or("no message"))))

@@ -1,6 +1,7 @@
 //! The output of a compile, with the way back from each of its lines to an instruction.
 
-use crate::ir::{GlobalId, Inst};
+use crate::diagnostic::Result;
+use crate::ir::{GlobalId, Inst, Signature};
 
 /// From this offset up to the next mark, the text belongs to this global and instruction.
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +11,22 @@ pub struct Mark {
     pub inst: Option<Inst>,
 }
 
+/// What a function names, and the output may have to declare before it.
+#[derive(Debug)]
+pub enum Reference {
+    Global(GlobalId),
+    /// A library function that the module itself does not declare.
+    Helper(Box<(String, Signature)>),
+}
+
+/// One function's part of the output.
+#[derive(Debug)]
+pub struct Body {
+    text: Box<str>,
+    marks: Vec<Mark>,
+    pub references: Vec<Reference>,
+}
+
 #[derive(Debug, Default)]
 pub struct Listing {
     pub text: String,
@@ -17,11 +34,42 @@ pub struct Listing {
     pub binary: Option<Vec<u8>>,
     /// Only the binary is wanted, so the text may stay empty.
     pub binary_only: bool,
+    /// For a caller that can take the text in pieces, and so spare a copy of it: those that come before `text`.
+    pub pieces: Option<Vec<Box<str>>>,
     /// `None` unless tracing.
     pub marks: Option<Vec<Mark>>,
+    /// The functions that were written ahead, or why they could not be, and that are not yet part of the text.
+    pub bodies: Vec<Result<Body>>,
 }
 
 impl Listing {
+    /// Takes out all that was written. The buffer stays, for the next function.
+    pub fn cut_body(&mut self, references: Vec<Reference>) -> Body {
+        let marks = self.marks.as_mut().map(|marks| marks.split_off(0)).unwrap_or_default();
+        let body = Body { text: self.text.as_str().into(), marks, references };
+        self.text.clear();
+        body
+    }
+
+    /// Appends the functions that were written ahead.
+    pub fn place_bodies(&mut self) -> Result<()> {
+        let bodies = std::mem::take(&mut self.bodies).into_iter().collect::<Result<Vec<Body>>>()?;
+        if let Some(pieces) = &mut self.pieces {
+            pieces.push(std::mem::take(&mut self.text).into());
+            pieces.extend(bodies.into_iter().map(|body| body.text));
+            return Ok(());
+        }
+        self.text.reserve(bodies.iter().map(|body| body.text.len()).sum());
+        for body in bodies {
+            let start = self.text.len();
+            if let Some(marks) = &mut self.marks {
+                marks.extend(body.marks.iter().map(|&mark| Mark { offset: start + mark.offset, ..mark }));
+            }
+            self.push(&body.text);
+        }
+        Ok(())
+    }
+
     /// Says whose the text is that comes next.
     #[inline]
     pub fn mark(&mut self, global: Option<GlobalId>, inst: Option<Inst>) {

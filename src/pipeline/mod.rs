@@ -2,6 +2,7 @@
 
 mod context;
 mod driver;
+mod emission;
 mod experiments;
 mod family;
 mod listing;
@@ -20,10 +21,11 @@ pub use context::{Context, ModuleEditor, Plan};
 pub use driver::{Clock, Driver, Outcome};
 pub use experiments::settle;
 pub use family::{Family, Variant};
-pub use listing::{Listing, Mark};
+pub use listing::{Body, Listing, Mark, Reference};
 pub use nearest::unknown;
 pub use options::{Options, pass_list};
-pub use pass::{Constraint, OptionKind, Pass, PassOption, Phase, Pipeline};
+pub use pass::{Constraint, OptionKind, Pass, PassOption, Phase, Pipeline, before};
+pub(crate) use rule::roots_of;
 pub use rule::{Rule, RuleIndex};
 pub use schedule::{Schedule, Stage};
 pub use settings::Settings;

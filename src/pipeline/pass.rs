@@ -53,6 +53,8 @@ pub struct Pass {
     pub rules: &'static [&'static [Rule]],
     /// Runs first. It may change the header, and leaves a plan for the function part.
     pub module: Option<fn(&mut ModuleEditor) -> Result<Plan>>,
+    /// Its only part is a module part that looks at no function.
+    pub header_only: bool,
     /// Must depend only on its function and its context, because a trace replays it alone.
     pub function: Option<fn(&mut Editor, &Context) -> Result<()>>,
 }
@@ -68,6 +70,7 @@ impl Pass {
         options: &[],
         rules: &[],
         module: None,
+        header_only: false,
         function: None,
     };
     pub const REQUIRED: Pass = Pass { required: true, ..Pass::OPTIONAL };
@@ -79,6 +82,10 @@ pub struct Constraint {
     pub first: &'static str,
     pub then: &'static str,
     pub reason: &'static str,
+}
+
+pub const fn before(first: &'static str, then: &'static str, reason: &'static str) -> Constraint {
+    Constraint { first, then, reason }
 }
 
 #[derive(Debug, Default)]

@@ -48,6 +48,21 @@ impl Rule {
     }
 }
 
+/// The first column of a table, as the roots of the rule that reads it.
+macro_rules! roots_of {
+    ($table:ident) => {
+        &const {
+            let (mut roots, mut index) = ([$table[0].0; $table.len()], 0);
+            while index < roots.len() {
+                roots[index] = $table[index].0;
+                index += 1;
+            }
+            roots
+        }
+    };
+}
+pub(crate) use roots_of;
+
 /// The enabled rules of one pass, by opcode. It is built once for a compile.
 #[derive(Debug, Default)]
 pub struct RuleIndex {

@@ -116,6 +116,14 @@ impl<'a> Lexer<'a> {
         start + rest.iter().position(|&byte| wanted(byte)).unwrap_or(rest.len())
     }
 
+    /// Like [`Lexer::find`] for a set of bytes that are rare. One branch serves for eight of the text.
+    fn find_far(&self, start: usize, wanted: &[bool; 256]) -> usize {
+        let is_wanted = |byte: u8| wanted[usize::from(byte)];
+        let (chunks, _) = self.source.as_bytes()[start..].as_chunks::<8>();
+        let lack_it = |chunk: &&[u8; 8]| !chunk.iter().fold(false, |found, &byte| found | is_wanted(byte));
+        self.find(start + 8 * chunks.iter().take_while(lack_it).count(), is_wanted)
+    }
+
     fn line_end(&self, start: usize) -> usize {
         self.find(start, |byte| byte == b'\n' || byte == b'\r')
     }
@@ -164,6 +172,38 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn advance(&mut self) {
+        if !self.take_plain_token() {
+            self.take_any_token();
+        }
+    }
+
+    /// A shortcut for nearly all tokens: a common sign, or an ASCII word, number or local, after at most one space.
+    #[inline]
+    fn take_plain_token(&mut self) -> bool {
+        let start = self.position + usize::from(self.byte(self.position) == b' ');
+        let (kind, text_start) = match self.byte(start) {
+            _ if self.position == 0 => return false,
+            sign @ (b',' | b'=' | b'(' | b')' | b'<' | b'>' | b'[' | b']') => (Kind::Sign(sign), start),
+            b'a'..=b'z' => (Kind::Word, start),
+            b'0'..=b'9' => (Kind::Number, start),
+            b'%' => (Kind::Local, start + 1),
+            _ => return false,
+        };
+        let mut end = start + 1;
+        if !matches!(kind, Kind::Sign(_)) {
+            end = self.find(end, |byte| !is_name_byte(byte));
+            if matches!(self.byte(end), b':' | b'+' | b'"' | 0x80..) {
+                return false;
+            }
+        }
+        let text = &self.source[text_start..end];
+        (self.token, self.position) =
+            (Token { kind, starts_line: false, quoted: false, start: start as u32, text }, end);
+        true
+    }
+
+    #[inline(never)]
+    fn take_any_token(&mut self) {
         self.token.starts_line = self.skip_blanks();
         let start = self.position;
         (self.token.start, self.token.quoted) = (start as u32, false);
@@ -236,7 +276,7 @@ impl<'a> Lexer<'a> {
         let stops = if self.token.kind == Kind::Sign(b'{') { &BRACES } else { &BRACKETS };
         let (mut depth, mut offset) = (1, self.position);
         while depth > 0 && offset < self.source.len() {
-            offset = self.find(offset, |byte| stops[usize::from(byte)]);
+            offset = self.find_far(offset, stops);
             match self.byte(offset) {
                 b'"' => offset = self.closing_quote(offset + 1).unwrap_or(self.source.len()),
                 b';' => offset = self.line_end(offset),

@@ -149,7 +149,7 @@ impl Host for Memory<'_> {
         Ok(self.input.into())
     }
 
-    fn write(&mut self, _: &str, _: &[u8]) -> io::Result<()> {
+    fn write(&mut self, _: &str, _: &[&[u8]]) -> io::Result<()> {
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Files, streams, a clock and threads from the operating system.
 
-use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::panic::catch_unwind;
 use std::process::ExitCode;
 use std::sync::LazyLock;
@@ -15,6 +15,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// As much as the main thread has, so that `-j` cannot change what compiles.
 const STACK_BYTES: usize = 8 << 20;
+const BUFFER_BYTES: usize = 256 << 10;
 const MOST_THREADS: usize = 256;
 
 pub fn main() -> ExitCode {
@@ -48,11 +49,15 @@ impl Host for System {
         Ok(bytes)
     }
 
-    fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
+    fn write(&mut self, path: &str, pieces: &[&[u8]]) -> io::Result<()> {
+        let send = |out: &mut dyn Write| {
+            let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
+            pieces.iter().try_for_each(|piece| out.write_all(piece)).and_then(|()| out.flush())
+        };
         if path != "-" {
-            return fs::write(path, bytes);
+            return send(&mut File::create(path)?);
         }
-        match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
+        match send(&mut io::stdout()) {
             // The reader, `head` perhaps, has seen enough.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             result => result,

@@ -55,8 +55,8 @@ impl Host for System {
         self.read_bytes(path, limit).map_err(failure)
     }
 
-    fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        self.write_bytes(path, bytes).map_err(failure)
+    fn write(&mut self, path: &str, pieces: &[&[u8]]) -> io::Result<()> {
+        self.write_bytes(path, &pieces.concat()).map_err(failure)
     }
 
     fn note(&mut self, text: &str) {

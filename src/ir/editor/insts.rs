@@ -116,37 +116,37 @@ impl Editor<'_> {
 
     #[inline]
     pub(super) fn link_all(&mut self, inst: Inst) {
-        self.positions(inst).for_each(|position| self.function.link(inst, position));
+        self.function.link(inst, self.positions(inst));
     }
 
     #[inline]
     fn unlink_all(&mut self, inst: Inst) {
-        self.positions(inst).for_each(|position| self.function.unlink(inst, position));
+        self.function.unlink(inst, self.positions(inst));
     }
 
-    /// Gives an unlinked instruction room for `capacity` operands at the end of the pool.
+    /// Makes the operands from `start` to the end of the pool the room of an unlinked instruction.
     #[inline]
-    fn relocate(&mut self, inst: Inst, capacity: usize) {
-        let start = self.function.operands.len();
-        self.function.operands.resize(start + capacity, Operand::Imm(0));
-        self.function.links.resize(start + capacity, Link::unlinked());
+    fn relocate(&mut self, inst: Inst, start: usize) {
+        let end = self.function.operands.len();
+        self.function.links.extend(std::iter::repeat_n(Link::unlinked(), end - start));
         let data = &mut self.function.insts[inst];
-        (data.start, data.capacity) = (start as u32, capacity as u32);
+        (data.start, data.capacity) = (start as u32, (end - start) as u32);
     }
 
     /// Fills an unlinked instruction and links it.
     #[inline]
     fn fill(&mut self, inst: Inst, opcode: Opcode, defs: &[Operand], sources: &[Operand]) {
-        let length = defs.len() + sources.len();
-        if length > self.function.insts[inst].capacity as usize {
-            self.relocate(inst, length);
-        }
-        let data = &mut self.function.insts[inst];
+        let (data, pool) = (&mut self.function.insts[inst], &mut self.function.operands);
+        let (length, operands) = (defs.len() + sources.len(), defs.iter().chain(sources).copied());
         (data.opcode, data.length) = (opcode, length as u32);
         data.def_count = u16::try_from(defs.len()).expect("limits keep the number of results small");
-        let (def_room, source_room) = self.function.operands[data.start as usize..][..length].split_at_mut(defs.len());
-        def_room.copy_from_slice(defs);
-        source_room.copy_from_slice(sources);
+        if length > data.capacity as usize {
+            let start = pool.len();
+            pool.extend(operands);
+            self.relocate(inst, start);
+        } else {
+            pool[data.start as usize..].iter_mut().zip(operands).for_each(|(room, operand)| *room = operand);
+        }
         self.link_all(inst);
     }
 
@@ -210,9 +210,9 @@ impl Editor<'_> {
     pub fn set_operand(&mut self, inst: Inst, index: usize, operand: Operand) {
         if self.operands(inst)[index] != operand {
             let position = self.function.insts[inst].start + index as u32;
-            self.function.unlink(inst, position);
+            self.function.unlink(inst, position..position + 1);
             self.function.operands[position as usize] = operand;
-            self.function.link(inst, position);
+            self.function.link(inst, position..position + 1);
             self.touch(inst, Edit::Rewritten(inst));
         }
     }
@@ -228,16 +228,17 @@ impl Editor<'_> {
         let length = old.len() + sources.len();
         if length > self.function.insts[inst].capacity as usize {
             self.unlink_all(inst);
-            self.relocate(inst, length * 2);
-            let start = self.function.insts[inst].start as usize;
-            self.function.operands.copy_within(old.start as usize..old.end as usize, start);
+            let start = self.function.operands.len();
+            self.function.operands.extend_from_within(old.start as usize..old.end as usize);
+            self.function.operands.resize(start + length * 2, Operand::Imm(0));
+            self.relocate(inst, start);
             self.link_all(inst);
         }
         for &source in sources {
             let position = self.positions(inst).end;
             self.function.operands[position as usize] = source;
             self.function.insts[inst].length += 1;
-            self.function.link(inst, position);
+            self.function.link(inst, position..position + 1);
         }
         self.touch(inst, Edit::Rewritten(inst));
     }

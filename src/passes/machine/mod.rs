@@ -30,7 +30,7 @@ pub use dead_instructions::DEAD_MI_ELIMINATION;
 pub use loop_invariants::PASS as EARLY_MACHINELICM;
 pub use peephole::PEEPHOLES;
 
-use crate::pipeline::{Constraint, Pass, Rule};
+use crate::pipeline::{Constraint, Pass, Rule, before};
 
 /// The optimisations on SSA machine IR. `peephole_rules` are [`PEEPHOLES`] and the target's own tables.
 pub fn ssa_passes(peephole_rules: &'static [&'static [Rule]]) -> Vec<Pass> {
@@ -59,10 +59,6 @@ pub fn leaving_ssa(level: u8) -> Vec<Pass> {
         scheduler::PASS,
     ];
     passes.into_iter().filter(|pass| level > 0 || pass.required).collect()
-}
-
-const fn before(first: &'static str, then: &'static str, reason: &'static str) -> Constraint {
-    Constraint { first, then, reason }
 }
 
 pub static CONSTRAINTS: &[Constraint] = &[

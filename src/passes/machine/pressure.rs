@@ -41,6 +41,22 @@ impl Pressure {
     }
 }
 
+impl std::ops::Add for Pressure {
+    type Output = Pressure;
+
+    fn add(self, other: Pressure) -> Pressure {
+        Pressure([self.0[0] + other.0[0], self.0[1] + other.0[1]])
+    }
+}
+
+impl std::ops::Sub for Pressure {
+    type Output = Pressure;
+
+    fn sub(self, other: Pressure) -> Pressure {
+        Pressure([self.0[0] - other.0[0], self.0[1] - other.0[1]])
+    }
+}
+
 /// An index into a [`Pressure`].
 pub fn class_of(function: &Function, cx: &Context, value: Value) -> usize {
     usize::from(is_scarce(cx.target, function.ty(value)))

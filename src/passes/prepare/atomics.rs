@@ -96,43 +96,27 @@ fn replace_exchange(edit: &mut Editor, inst: Inst, old: Operand, succeeded: Oper
 
 /// What memory holds after an update.
 fn updated(edit: &mut Editor, operation: RmwOp, old: Operand, value: Operand) -> Operand {
-    let opcode = match operation {
-        RmwOp::Xchg => return value,
+    match operation {
+        _ if let Some(opcode) = operation.opcode() => edit.binary(opcode, old, value),
         RmwOp::Nand => {
             let both = edit.binary(op::AND, old, value);
-            return edit.binary_int(op::XOR, both, -1);
+            edit.binary_int(op::XOR, both, -1)
         }
         RmwOp::UIncWrap => {
             let (wraps, next) = (edit.compare(Predicate::UGE, old, value), edit.binary_int(op::ADD, old, 1));
-            return edit.select(wraps, Operand::zero(edit.ty(old)), next);
+            edit.select(wraps, Operand::zero(edit.ty(old)), next)
         }
         // Zero wraps round to the largest integer, which is at least `value`.
         RmwOp::UDecWrap => {
             let previous = edit.binary_int(op::SUB, old, 1);
-            return edit.binary(op::UMIN, previous, value);
+            edit.binary(op::UMIN, previous, value)
         }
         RmwOp::USubCond => {
             let (fits, difference) = (edit.compare(Predicate::UGE, old, value), edit.binary(op::SUB, old, value));
-            return edit.select(fits, difference, old);
+            edit.select(fits, difference, old)
         }
-        RmwOp::Add => op::ADD,
-        RmwOp::Sub => op::SUB,
-        RmwOp::And => op::AND,
-        RmwOp::Or => op::OR,
-        RmwOp::Xor => op::XOR,
-        RmwOp::Max => op::SMAX,
-        RmwOp::Min => op::SMIN,
-        RmwOp::UMax => op::UMAX,
-        RmwOp::UMin => op::UMIN,
-        RmwOp::FAdd => op::FADD,
-        RmwOp::FSub => op::FSUB,
-        RmwOp::FMax => op::FMAXNUM,
-        RmwOp::FMin => op::FMINNUM,
-        RmwOp::FMaximum => op::FMAXIMUM,
-        RmwOp::FMinimum => op::FMINIMUM,
-        RmwOp::USubSat => op::USUBSAT,
-    };
-    edit.binary(opcode, old, value)
+        _ => value,
+    }
 }
 
 /// The integer that a `cmpxchg` works on, and where a value lies in it.

@@ -44,7 +44,7 @@ pub use unreachable::{UNREACHABLE_BLOCK_ELIM, fold_to_constant, remove_unreachab
 pub use variadics::EXPAND_VARIADICS;
 pub use vectorizer::LOAD_STORE_VECTORIZER;
 
-use crate::pipeline::{Constraint, Pass};
+use crate::pipeline::{Constraint, Pass, before};
 
 /// IR preparation: expands what the target lacks, and promotes stack slots.
 pub fn preparation() -> Vec<Pass> {
@@ -63,10 +63,6 @@ pub fn preparation_without_generic_pointers() -> Vec<Pass> {
 /// IR clean-up.
 pub fn clean_up(level: u8) -> Vec<Pass> {
     vec![SEPARATE_CONST_OFFSET, if level >= 3 { GVN } else { EARLY_CSE }, LOOP_REDUCE, DCE]
-}
-
-const fn before(first: &'static str, then: &'static str, reason: &'static str) -> Constraint {
-    Constraint { first, then, reason }
 }
 
 #[rustfmt::skip]

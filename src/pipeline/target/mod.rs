@@ -10,10 +10,13 @@ pub use lowering::{Action, Lowering};
 pub use machine::{Branch, Lanes, Machine, MachineCosts, RegisterClass, RegisterFile, Units};
 pub use preparation::{Addressing, BlockCopies, Preparation};
 
-use super::{Listing, Pipeline};
+use super::{Body, Listing, Pipeline};
 use crate::diagnostic::Result;
 use crate::interpret::Semantics;
 use crate::ir::{AddressSpaces, Function, Header, Inst, InstructionSet, Module};
+
+/// Writes one function into an empty listing, and cuts it from there as a [`Body`].
+pub type BodyWriter<'a> = dyn Fn(&Function, &mut Listing) -> Result<Body> + Sync + 'a;
 
 /// One target, with its processor and features chosen.
 pub trait Target: Preparation + Lowering + Machine + Any + Send + Sync {
@@ -39,6 +42,12 @@ pub trait Target: Preparation + Lowering + Machine + Any + Send + Sync {
     /// What its instructions mean to the interpreter.
     fn semantics(&self) -> &dyn Semantics {
         &()
+    }
+
+    /// For a target that can write a finished function without seeing the others. The driver then keeps only the
+    /// text, and [`Target::emit`] finds it in [`Listing::bodies`].
+    fn body_writer<'a>(&'a self, _header: &'a Header) -> Option<Box<BodyWriter<'a>>> {
+        None
     }
 
     /// Writes out a module that has been through the whole pipeline.

@@ -40,6 +40,8 @@ pub struct History {
     pub warnings: Vec<Problem>,
     /// The output, or why there is none.
     pub result: Result<Listing>,
+    /// See [`Driver::writing_time`].
+    pub writing_time: f64,
     /// Those of the input first.
     pub origins: Vec<Origin>,
     positions: SecondaryMap<GlobalId, Option<u32>>,
@@ -61,7 +63,7 @@ impl History {
             (driver.module, driver.outcomes, driver.module_steps) = (input.clone(), Vec::new(), Some(Vec::new()));
             let _superseded = driver.run_to(stage);
         }
-        let Driver { schedule, outcomes, module_steps, .. } = driver;
+        let Driver { schedule, outcomes, module_steps, writing_time, .. } = driver;
         let mut module_steps = module_steps.unwrap_or_default();
         let mut origins: Vec<Origin> =
             input.functions.into_iter().map(|function| Origin { function, point: 0 }).collect();
@@ -72,7 +74,8 @@ impl History {
         for (position, origin) in origins.iter().enumerate() {
             positions[origin.function.global] = Some(position as u32);
         }
-        History { schedule, warnings, result, origins, positions, input_header: input.header, outcomes, module_steps }
+        let input_header = input.header;
+        History { schedule, warnings, result, writing_time, origins, positions, input_header, outcomes, module_steps }
     }
 
     /// One for each stage that ran to its end.

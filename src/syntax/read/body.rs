@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
-
 use super::globals::Definition;
 use super::unwinding::Unwinding;
 use super::{NameMap, Reader};
@@ -12,10 +10,14 @@ use crate::ir::{Attributes, Block, Editor, Function, Inst, Opcode, Operand, Type
 use crate::syntax::lexer::{Kind, Token};
 use crate::syntax::spelling::as_number;
 
+/// Numbers may have gaps, so the table could be far larger than its function.
+const MOST_NUMBERED: u32 = 1 << 13;
+
 /// The names of one function, and buffers that serve function after function.
 #[derive(Default)]
 pub(super) struct Locals<'a> {
-    numbered: FxHashMap<u32, Local>,
+    /// By their numbers, up to [`MOST_NUMBERED`]. Beyond that, a number is a name like any other.
+    numbered: Vec<Option<Local>>,
     named: NameMap<'a, Local>,
     /// Where the names that were used before their definition first stand.
     forward: Vec<(u32, Operand)>,
@@ -80,23 +82,31 @@ pub(super) fn read<'a>(
 }
 
 impl<'a> Locals<'a> {
-    /// Clearing costs a map's capacity, so one huge function must not leave its maps to the rest.
+    /// Clearing costs a map's capacity, so one huge function must not leave its map to the rest.
     fn clear(&mut self) {
         self.numbered.clear();
-        self.numbered.shrink_to(4096);
         self.named.clear();
         self.named.shrink_to(4096);
         self.forward.clear();
     }
 
-    /// The entry for a name. A new one gets its operand from `make`, and is not defined yet.
+    /// The entry for a name, which spells `number` if it is one. A new entry gets its operand from `make`, and is not
+    /// defined yet.
     #[inline]
-    fn entry(&mut self, name: Cow<'a, str>, make: impl FnOnce(&mut Vec<(u32, Operand)>) -> Operand) -> &mut Local {
+    fn entry(
+        &mut self,
+        name: &Cow<'a, str>,
+        number: Option<u32>,
+        make: impl FnOnce(&mut Vec<(u32, Operand)>) -> Operand,
+    ) -> &mut Local {
         let new = || Local { operand: make(&mut self.forward), defined: false };
-        match as_number(&name) {
-            Some(number) => self.numbered.entry(number).or_insert_with(new),
-            None => self.named.entry(name).or_insert_with(new),
+        let Some(number) = number.filter(|&number| number < MOST_NUMBERED).map(|number| number as usize) else {
+            return self.named.entry(name.clone()).or_insert_with(new);
+        };
+        if number >= self.numbered.len() {
+            self.numbered.resize(number + 32, None);
         }
+        self.numbered[number].get_or_insert_with(new)
     }
 }
 
@@ -204,13 +214,14 @@ impl<'a> Body<'_, 'a> {
     /// Defines a value or block, which takes the next number if it has no name.
     fn define(&mut self, token: Option<Token<'a>>, ty: Type, made: Option<Operand>) -> Result<Operand> {
         let name = token.map_or_else(|| self.next_number.to_string().into(), |token| token.name());
-        if let Some(number) = as_number(&name).filter(|_| !token.is_some_and(|token| token.quoted)) {
+        let number = as_number(&name);
+        if let Some(number) = number.filter(|_| !token.is_some_and(|token| token.quoted)) {
             self.next_number = self.next_number.max(number.saturating_add(1));
         } else if let Some(number) = name.strip_prefix("t.").or(name.strip_prefix("b.")) {
             let after = number.parse::<u64>().ok().filter(|&number| number < 1 << 62).map_or(0, |number| number + 1);
             self.first_fresh_name = self.first_fresh_name.max(after);
         }
-        let local = self.locals.entry(name.clone(), |_| made.unwrap_or_else(|| new_local(&mut self.edit, ty)));
+        let local = self.locals.entry(&name, number, |_| made.unwrap_or_else(|| new_local(&mut self.edit, ty)));
         let (operand, defined_before) = (local.operand, std::mem::replace(&mut local.defined, true));
         let at = token.unwrap_or(self.reader.token());
         if defined_before || name.is_empty() {
@@ -248,7 +259,8 @@ impl<'a> Body<'_, 'a> {
             forward.push((name.start, operand));
             operand
         };
-        self.locals.entry(name.name(), make).operand
+        let name = name.name();
+        self.locals.entry(&name, as_number(&name), make).operand
     }
 
     /// A value, block or constant of a known type.

@@ -33,6 +33,9 @@ use crate::sorting::Sorting;
 use attributes::FunctionAttributes;
 use outline::{Item, ItemKind};
 
+/// Lines are seldom shorter on average.
+const BYTES_PER_INSTRUCTION: u32 = 32;
+
 type NameMap<'a, T> = FxHashMap<Cow<'a, str>, T>;
 
 struct Reader<'a> {
@@ -74,12 +77,14 @@ pub(super) fn module(text: &str, find_isa: FindInstructionSet) -> Result<Parsed>
     let mut locals = body::Locals::default();
     for definition in &bodies {
         let mut function = Function::new(definition.global);
+        function.reserve((definition.end.saturating_sub(definition.body) / BYTES_PER_INSTRUCTION) as usize);
         match &mut vocabulary {
             Some(vocabulary) => machine::read(&mut reader, vocabulary, &mut function, definition)?,
             None => body::read(&mut reader, &mut locals, &mut function, definition)?,
         }
         reader.expect_item_end(definition.end)?;
         function.constants = std::mem::take(&mut reader.pool);
+        function.trim();
         functions.push(function);
     }
     reader.check_block_addresses(&functions)?;

@@ -170,6 +170,9 @@ impl<'a> Reader<'a> {
     fn word_type(&mut self) -> Result<Type> {
         let ty = match self.word() {
             "i32" => Type::I32,
+            "i64" => Type::I64,
+            "i1" => Type::I1,
+            "float" => Type::F32,
             "ptr" => {
                 self.next();
                 self.pointee = Type::VOID;

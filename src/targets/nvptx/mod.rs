@@ -18,7 +18,8 @@ use std::sync::Arc;
 use self::device::Version;
 use crate::diagnostic::{Location, Problem, Result};
 use crate::interpret::Semantics;
-use crate::ir::{AddressSpaces, InstructionSet, Module, Type};
+use crate::ir::{AddressSpaces, Header, InstructionSet, Module, Type};
+use crate::pipeline::target::BodyWriter;
 use crate::pipeline::{Family, Listing, Pipeline, Target, Variant};
 
 pub static FAMILY: Family = Family {
@@ -110,7 +111,11 @@ impl Target for Nvptx {
         self
     }
 
+    fn body_writer<'a>(&'a self, header: &'a Header) -> Option<Box<BodyWriter<'a>>> {
+        Some(emit::body_writer(self, header))
+    }
+
     fn emit(&self, module: &Module, listing: &mut Listing) -> Result<()> {
-        emit::module(self, module, listing)
+        emit::module(self, &module.header, listing)
     }
 }

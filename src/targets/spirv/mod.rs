@@ -28,7 +28,7 @@ use crate::interpret::Semantics;
 use crate::ir::{AddressSpace, AddressSpaces, Convention, Global, InstructionSet, Module, RmwOp, Type};
 use crate::passes::{generic, machine, prepare};
 use crate::pipeline::target::{BlockCopies, Machine, Preparation};
-use crate::pipeline::{Constraint, Family, Listing, Pipeline, Target, Variant};
+use crate::pipeline::{Constraint, Family, Listing, Pipeline, Target, Variant, before};
 
 pub static FAMILY: Family = Family {
     architectures: &["spir"],
@@ -53,10 +53,6 @@ pub struct Spirv {
     minor_version: u8,
     /// Whether each [`Extension`] is allowed.
     extensions: [bool; 3],
-}
-
-const fn before(first: &'static str, then: &'static str, reason: &'static str) -> Constraint {
-    Constraint { first, then, reason }
 }
 
 static CONSTRAINTS: &[Constraint] = &[

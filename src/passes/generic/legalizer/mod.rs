@@ -25,7 +25,7 @@ mod widen;
 use cranelift_entity::{EntityRef, SecondaryMap};
 pub use shapes::{Piece, pieces};
 
-use self::shapes::Shape;
+use self::shapes::{Shape, Shapes};
 use crate::diagnostic::{Problem, Result};
 use crate::ir::{Block, Editor, Inst, Operand, Operands, Properties, Signature, Type, TypeKind, Value, explain, op};
 use crate::pipeline::target::Action;
@@ -68,6 +68,7 @@ impl From<Operand> for Outcome {
 struct Legalizer<'a, 'f> {
     edit: &'a mut Editor<'f>,
     cx: &'a Context<'a>,
+    shapes: Shapes,
     /// Where each value's parts lie in `parts`; empty if it has none yet.
     part_ranges: SecondaryMap<Value, (u32, u32)>,
     parts: Vec<Operand>,
@@ -84,6 +85,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let mut legalizer = Legalizer {
         edit,
         cx,
+        shapes: Shapes::default(),
         part_ranges: SecondaryMap::new(),
         parts: Vec::new(),
         replacements: SecondaryMap::new(),
@@ -102,8 +104,9 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
 }
 
 impl Legalizer<'_, '_> {
+    #[inline]
     fn shape(&self, ty: Type) -> Shape {
-        Shape::of(self.cx.target, ty)
+        self.shapes.of(self.cx.target, ty)
     }
 
     fn legalize_block(&mut self, block: Block, first_new: usize) -> Result<()> {
@@ -166,16 +169,19 @@ impl Legalizer<'_, '_> {
     /// What to do about an instruction, and the type without registers that forces it, if there is one.
     fn choose(&self, inst: Inst) -> (Action, Option<Type>) {
         let types = self.edit.operands(inst).iter().map(|&operand| self.edit.ty(operand));
-        let mut awkward = types.map(|ty| (ty, self.shape(ty))).filter(|(_, shape)| *shape != Shape::Legal);
-        let Some(first) = awkward.next() else { return (self.choose_for_legal_types(inst), None) };
+        let shapes = types.map(|ty| (ty, self.shape(ty)));
+        if shapes.clone().all(|(_, shape)| shape == Shape::Legal) {
+            return (self.choose_for_legal_types(inst), None);
+        }
         // Vectors come apart first, and floats before integers, so that later steps see only what they understand.
         let rank = |(_, shape): &(Type, Shape)| match shape {
             Shape::Chunked(_) => 0,
             Shape::Soft(_) => 1,
             Shape::Widened(_) => 2,
-            _ => 3,
+            Shape::Halved(_) => 3,
+            Shape::Legal => 4,
         };
-        let (ty, shape) = std::iter::once(first).chain(awkward).min_by_key(rank).unwrap_or(first);
+        let (ty, shape) = shapes.min_by_key(rank).expect("an operand has no registers");
         let action = match shape {
             _ if self.edit.operands(inst).iter().any(|&operand| self.edit.ty(operand).is_vector()) => Action::Scalarize,
             Shape::Widened(wide) => Action::Widen(wide),

@@ -1,5 +1,9 @@
 //! What becomes of a type that the target has no registers for.
 
+use std::cell::Cell;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::ir::{Type, TypeKind};
@@ -23,7 +27,6 @@ pub(super) enum Shape {
 }
 
 impl Shape {
-    #[inline]
     pub(super) fn of(target: &dyn Target, ty: Type) -> Shape {
         let is_number = ty.is_vector() || matches!(ty.kind(), TypeKind::Int | TypeKind::Float);
         if !is_number || ty == Type::I1 || (target.has_registers(ty) && ty != ty.vector(1)) {
@@ -54,6 +57,25 @@ impl Shape {
             Shape::Widened(part) | Shape::Soft(part) => Some((part, 1)),
             Shape::Halved(half) => Some((half, 2)),
             Shape::Chunked(chunk) => Some((chunk, ty.lanes() / chunk.lanes())),
+        }
+    }
+}
+
+/// The shapes of the types that were last asked about. A function has few types, and asks for each operand.
+#[derive(Default)]
+pub(super) struct Shapes([Cell<Option<(Type, Shape)>>; 32]);
+
+impl Shapes {
+    #[inline]
+    pub(super) fn of(&self, target: &dyn Target, ty: Type) -> Shape {
+        let entry = &self.0[FxBuildHasher.hash_one(ty) as usize % self.0.len()];
+        match entry.get() {
+            Some((known, shape)) if known == ty => shape,
+            _ => {
+                let shape = Shape::of(target, ty);
+                entry.set(Some((ty, shape)));
+                shape
+            }
         }
     }
 }

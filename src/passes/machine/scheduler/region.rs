@@ -6,7 +6,7 @@ use crate::analysis::Liveness;
 use crate::ir::{Function, Inst, Operand};
 use crate::passes::machine::liveness::lanes_of;
 use crate::passes::machine::memory::Footprint;
-use crate::passes::machine::pressure::class_of;
+use crate::passes::machine::pressure::{Pressure, class_of};
 use crate::pipeline::Context;
 
 /// The most instructions in a region, and the most accesses that are compared with each other.
@@ -29,7 +29,10 @@ pub struct Node {
     /// The cycles that must pass before it can start.
     pub depth: u32,
     pub reads: LaneList,
+    /// Those that it does not read too.
     pub writes: LaneList,
+    /// The registers that all its sources take.
+    pub demand: Pressure,
 }
 
 /// An instruction that must start at least `wait` cycles before the one that has this edge.
@@ -41,8 +44,8 @@ pub struct Edge {
 
 pub struct Lane {
     number: usize,
-    /// An index into a [`Pressure`](crate::passes::machine::pressure::Pressure).
-    pub class: usize,
+    /// What it adds while it is live.
+    pub weight: Pressure,
     pub is_live_below: bool,
     /// The last instruction so far that writes it, and those that have read it since.
     writer: Option<NodeIndex>,
@@ -83,6 +86,8 @@ impl<'a> Region<'a> {
             function.defs(inst).iter().for_each(|&def| self.list_lanes(function, def, after, &mut node.writes));
             self.order_memory(function, inst);
             self.order_registers(&node);
+            node.writes.retain(|lane| !node.reads.contains(lane));
+            node.demand = node.reads.iter().fold(node.demand, |sum, &lane| sum + self.lanes[lane as usize].weight);
             node.edges.end = self.edges.len();
             for &Edge { earlier, wait } in &self.edges[node.edges.clone()] {
                 let earlier = &mut self.nodes[usize::from(earlier)];
@@ -97,9 +102,10 @@ impl<'a> Region<'a> {
         let Some(value) = operand.value() else { return };
         for number in self.liveness.lanes_in(function, operand, &|ty, part| lanes_of(self.cx.target, ty, part)) {
             let index = *self.indices[number].get_or_insert_with(|| {
-                let (class, is_live_below) =
-                    (class_of(function, self.cx, value), self.liveness.segment_at(number, after).is_some());
-                self.lanes.push(Lane { number, class, is_live_below, writer: None, readers: SmallVec::new() });
+                let mut weight = Pressure::default();
+                weight.0[class_of(function, self.cx, value)] = 1;
+                let is_live_below = self.liveness.segment_at(number, after).is_some();
+                self.lanes.push(Lane { number, weight, is_live_below, writer: None, readers: SmallVec::new() });
                 self.lanes.len() as u32 - 1
             });
             if !list.contains(&index) {

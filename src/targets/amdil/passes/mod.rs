@@ -10,7 +10,7 @@ mod structure;
 
 use super::select;
 use crate::passes::{generic, machine, prepare};
-use crate::pipeline::{Constraint, Pipeline};
+use crate::pipeline::{Constraint, Pipeline, before};
 
 pub fn pipeline(level: u8) -> Pipeline {
     let passes = [
@@ -30,10 +30,6 @@ pub fn pipeline(level: u8) -> Pipeline {
         constraints: CONSTRAINTS.iter().chain(prepare::CONSTRAINTS).chain(machine::CONSTRAINTS).collect(),
         absent: ABSENT,
     }
-}
-
-const fn before(first: &'static str, then: &'static str, reason: &'static str) -> Constraint {
-    Constraint { first, then, reason }
 }
 
 static CONSTRAINTS: &[Constraint] = &[

@@ -6,7 +6,7 @@ use super::super::properties::fits_signed;
 use super::build::*;
 use crate::analysis::{KnownBits, sign_bits};
 use crate::ir::{Editor, Function, Inst, Opcode, Operand, Type, op};
-use crate::pipeline::{Context, Rule};
+use crate::pipeline::{Context, Rule, roots_of};
 
 pub const RULES: &[Rule] = &[
     Rule::optimizing(
@@ -60,7 +60,7 @@ pub const RULES: &[Rule] = &[
         saturate,
         "Clamping to the range of a byte or a half is one instruction.",
     ),
-    Rule::lowering("integer-operation", ROOTS, direct, "The core has an instruction for this operation."),
+    Rule::lowering("integer-operation", roots_of!(DIRECT), direct, "The core has an instruction for this operation."),
     Rule::lowering(
         "swap-pair-bytes",
         &[op::BSWAP],
@@ -106,16 +106,6 @@ const DIRECT: &[(Opcode, Opcode, Option<Opcode>)] = &[
     (op::BITREVERSE, S2_brev, Some(S2_brevp)),
     (op::BSWAP, A2_swiz, None),
 ];
-
-const ROOTS: &[Opcode] = &{
-    let mut roots = [op::ADD; DIRECT.len()];
-    let mut index = 0;
-    while index < roots.len() {
-        roots[index] = DIRECT[index].0;
-        index += 1;
-    }
-    roots
-};
 
 fn is_logic(opcode: Opcode) -> bool {
     matches!(opcode, op::AND | op::OR | op::XOR)

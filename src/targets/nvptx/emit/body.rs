@@ -135,7 +135,7 @@ impl Body<'_> {
 
     /// Writes the mnemonic, the modifiers among the operands, and then the rest of the template.
     pub(super) fn line(&self, template: &str, operands: &[Operand], out: &mut Listing) {
-        let (mnemonic, rest) = template.split_once(' ').unwrap_or((template, ""));
+        let (mnemonic, rest) = template.split_at(template.bytes().take_while(|&byte| byte != b' ').count());
         out.push("\t");
         out.push(mnemonic);
         for operand in operands {
@@ -144,7 +144,7 @@ impl Body<'_> {
                 out.push(self.function.isa.keyword(*modifier));
             }
         }
-        if !rest.is_empty() {
+        if let Some(rest) = rest.strip_prefix(' ').filter(|rest| !rest.is_empty()) {
             out.push(" \t");
             out.expand(rest, |out, index| self.operand(operands[index], out));
         }

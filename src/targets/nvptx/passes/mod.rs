@@ -12,7 +12,7 @@ pub use order_globals::FORWARD_DECLARED;
 
 use super::select;
 use crate::passes::{generic, machine, prepare, regalloc};
-use crate::pipeline::{Constraint, Pass, Pipeline};
+use crate::pipeline::{Constraint, Pass, Pipeline, before};
 
 const FAVOR_NON_GENERIC: Pass = Pass { id: "nvptx-favor-non-generic", ..prepare::INFER_ADDRESS_SPACES };
 const LOWER_AGGR_COPIES: Pass = Pass { id: "nvptx-lower-aggr-copies", ..prepare::LOWER_AGGR_COPIES };
@@ -35,10 +35,6 @@ pub fn pipeline(level: u8) -> Pipeline {
         constraints: CONSTRAINTS.iter().chain(prepare::CONSTRAINTS).chain(machine::CONSTRAINTS).collect(),
         absent: ABSENT,
     }
-}
-
-const fn before(first: &'static str, then: &'static str, reason: &'static str) -> Constraint {
-    Constraint { first, then, reason }
 }
 
 static CONSTRAINTS: &[Constraint] = &[

@@ -25,6 +25,7 @@ pub const PASS: Pass = Pass {
     phase: Phase::Finish,
     rules: &[&[DEFINE_FIRST, BREAK_CYCLE]],
     module: Some(run),
+    header_only: true,
     ..Pass::REQUIRED
 };
 

@@ -5,7 +5,7 @@ use super::{
 };
 use crate::analysis::{KnownBits, sign_bits};
 use crate::ir::{Editor, Inst, Keyword, Opcode, Operand, Type, op};
-use crate::pipeline::{Context, Rule};
+use crate::pipeline::{Context, Rule, roots_of};
 use crate::targets::nvptx::instructions::{self as ptx, word};
 
 /// How an instruction reads its operands.
@@ -38,15 +38,6 @@ const DIRECT: &[(Opcode, Opcode, Read, Option<Keyword>)] = &[
     (op::BITREVERSE, ptx::BREV, Read::Bits, None),
 ];
 
-const DIRECT_ROOTS: [Opcode; DIRECT.len()] = {
-    let (mut roots, mut index) = ([op::ADD; DIRECT.len()], 0);
-    while index < roots.len() {
-        roots[index] = DIRECT[index].0;
-        index += 1;
-    }
-    roots
-};
-
 pub(super) const RULES: &[Rule] = &[
     Rule::optimizing(
         "mad-wide",
@@ -77,7 +68,7 @@ pub(super) const RULES: &[Rule] = &[
     Rule::lowering("invert", &[op::XOR], invert, "An exclusive or with all ones is `not`."),
     Rule::lowering(
         "integer",
-        &DIRECT_ROOTS,
+        roots_of!(DIRECT),
         direct,
         "PTX has this operation; the type modifier says how it reads its operands.",
     ),
