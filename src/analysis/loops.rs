@@ -10,11 +10,16 @@ use crate::ir::Block;
 pub struct Loop(u32);
 entity_impl!(Loop, "loop");
 
+/// Work on a loop visits the blocks of all loops inside it, so without a bound a deep nest would take quadratic time.
+const MOST_LEVELS_OPTIMIZED: u32 = 32;
+
 #[derive(Debug)]
 struct LoopData {
     header: Block,
     parent: Option<Loop>,
     depth: u32,
+    /// The levels of the nest that it is the outermost loop of.
+    levels: u32,
     /// Its blocks are `blocks[start..start + size]`.
     start: usize,
     size: usize,
@@ -50,7 +55,7 @@ impl Loops {
         if pending.is_empty() {
             return;
         }
-        let found = self.loops.push(LoopData { header, parent: None, depth: 1, start: 0, size: 1 });
+        let found = self.loops.push(LoopData { header, parent: None, depth: 1, levels: 1, start: 0, size: 1 });
         self.innermost[header] = found.into();
         while let Some(mut block) = pending.pop() {
             if let Some(mut inner) = self.innermost(block) {
@@ -63,6 +68,7 @@ impl Loops {
                 }
                 (self.loops[inner].parent, outermost[inner]) = (Some(found), found.into());
                 self.loops[found].size += self.loops[inner].size;
+                self.loops[found].levels = self.loops[found].levels.max(self.loops[inner].levels + 1);
                 block = self.header(inner);
             } else {
                 self.innermost[block] = found.into();
@@ -101,6 +107,11 @@ impl Loops {
     /// Every loop, each before those around it.
     pub fn inner_first(&self) -> impl DoubleEndedIterator<Item = Loop> + use<> {
         self.loops.keys()
+    }
+
+    /// The same, without the outer loops of an absurdly deep nest.
+    pub fn worth_optimizing(&self) -> impl Iterator<Item = Loop> {
+        self.inner_first().filter(|&one| self.loops[one].levels <= MOST_LEVELS_OPTIMIZED)
     }
 
     #[inline]

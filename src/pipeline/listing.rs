@@ -95,20 +95,26 @@ impl Listing {
 
     /// Appends an instruction's assembly form, calling `operand` with the number of each `$n` in it.
     pub fn expand(&mut self, template: &str, mut operand: impl FnMut(&mut Listing, usize)) {
-        let mut rest = template;
-        while let Some(dollar) = rest.bytes().position(|byte| byte == b'$') {
-            self.push(&rest[..dollar]);
-            rest = &rest[dollar + 1..];
-            let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-            match digits {
-                0 => self.push("$"),
-                _ => operand(
-                    self,
-                    rest.bytes().take(digits).fold(0, |index, digit| index * 10 + usize::from(digit - b'0')),
-                ),
-            }
-            rest = &rest[digits..];
+        for (text, field) in template_parts(template) {
+            self.push(text);
+            field.into_iter().for_each(|number| operand(self, number));
         }
-        self.push(rest);
     }
+}
+
+/// Each run of plain text in an instruction's assembly form, with the number of the `$n` after it.
+#[inline]
+pub fn template_parts(mut template: &str) -> impl Iterator<Item = (&str, Option<usize>)> {
+    std::iter::from_fn(move || {
+        let bytes = template.as_bytes();
+        let Some(dollar) = bytes.windows(2).position(|pair| pair[0] == b'$' && pair[1].is_ascii_digit()) else {
+            return (!template.is_empty()).then(|| (std::mem::take(&mut template), None));
+        };
+        let digits = bytes[dollar + 1..].iter().take_while(|byte| byte.is_ascii_digit());
+        let (end, number) =
+            digits.fold((dollar + 1, 0), |(end, number), digit| (end + 1, number * 10 + usize::from(digit - b'0')));
+        let text = &template[..dollar];
+        template = &template[end..];
+        Some((text, Some(number)))
+    })
 }

@@ -21,7 +21,7 @@ pub use context::{Context, ModuleEditor, Plan};
 pub use driver::{Clock, Driver, Outcome};
 pub use experiments::settle;
 pub use family::{Family, Variant};
-pub use listing::{Body, Listing, Mark, Reference};
+pub use listing::{Body, Listing, Mark, Reference, template_parts};
 pub use nearest::unknown;
 pub use options::{Options, pass_list};
 pub use pass::{Constraint, OptionKind, Pass, PassOption, Phase, Pipeline, before};

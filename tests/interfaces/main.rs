@@ -2,6 +2,7 @@
 
 mod command;
 mod docs;
+mod growth;
 mod trace;
 
 use std::fs;

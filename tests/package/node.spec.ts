@@ -38,6 +38,18 @@ for (const [build, from] of [
     expect(compiled.map(({ target }: { target: string }) => target)).toEqual(expect.arrayContaining(TARGETS));
   });
 
+test("long chains and huge zeroed arrays need neither wasm's stack nor its memory", ({ project }) => {
+  project.node(`${PRELUDE}
+    const chain = (link) => Array.from({ length: 100_000 }, (_, index) => link(index, index + 1)).join("\\n");
+    const blocks = chain((block, next) => "b" + block + ": br label %b" + next);
+    const globals = chain((global, next) => "@g" + global + " = addrspace(1) global ptr addrspace(1) @g" + next);
+    const text = globals + "\\n@g100000 = addrspace(1) global i8 0\\n" +
+      "define spir_kernel void @chained() {\\n" + blocks + "\\nb100000: ret void\\n}";
+    for (const target of ${JSON.stringify(TARGETS)}) assert.match((await compile(text, { target })).assembly, /chained/);
+    const zeroed = await compile("@g = global [4000000000 x i8] zeroinitializer", { target: "nvptx64" });
+    assert.match(zeroed.assembly, /g\\[4000000000\\]/);`);
+});
+
 test("refusals and misuse reject with errors that say why", ({ project }) => {
   project.node(`${PRELUDE}
     const error = await compile("define i32 @f() {\\n  ret i32 %nope\\n}", { target: "amdil" }).catch((error) => error);

@@ -58,7 +58,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         writers: SecondaryMap::new(),
         counted_for: SecondaryMap::new(),
     };
-    for around in loops.inner_first() {
+    for around in loops.worth_optimizing() {
         hoister.hoist_from(edit, around);
     }
     Ok(())

@@ -9,6 +9,7 @@
 //! Each copy saves a jump, and knows which input each phi has. Only a block whose values are not used beyond its
 //! successors' phis is copied, so the code stays in SSA without new phis.
 
+use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
 use super::copies::Copies;
@@ -34,12 +35,16 @@ pub const PASS: Pass = Pass {
 
 const DUPLICATE: Rule = Rule::named("duplicate-tail", "A small block is copied in place of a jump to it.");
 
+/// A copy ends in a jump that could be replaced in turn, and a switch whose cases fall through would grow quadratically.
+const MOST_COPIES_PER_BLOCK: u8 = 2;
+
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     if edit.next_block(edit.entry()).is_none() || !cx.allows(&DUPLICATE) {
         return Ok(());
     }
     let limit = if cx.prefers_size() { 1 } else { cx.target.machine_costs().duplication_limit as usize };
     let (cfg, loops) = (cx.cfg(edit), cx.loops(edit));
+    let mut copies_taken: SecondaryMap<Block, u8> = SecondaryMap::new();
     for &tail in cfg.reverse_postorder() {
         if cfg.predecessors(tail).len() < 2
             || edit.insts(tail).skip_while(|&inst| edit.opcode(inst) == op::PHI).nth(limit).is_some()
@@ -49,6 +54,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         let jumps = edit.branches_to(tail).filter(|&branch| edit.opcode(branch) == edit.isa.jump);
         let mut sources: Vec<Block> =
             jumps.map(|jump| edit.block_of(jump)).filter(|&from| cfg.is_reachable(from)).collect();
+        sources.retain(|&from| copies_taken[from] < MOST_COPIES_PER_BLOCK);
         sources.order();
         if sources.is_empty() {
             continue;
@@ -57,7 +63,10 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
             Some(why) => {
                 decline!(edit, DUPLICATE.id, edit.terminator(tail), "{} is not copied: {why}.", edit.show(tail))
             }
-            None => duplicate(edit, cx, tail, &sources),
+            None => {
+                duplicate(edit, cx, tail, &sources);
+                sources.iter().for_each(|&from| copies_taken[from] += 1);
+            }
         }
     }
     Ok(())

@@ -72,7 +72,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     }
     let (cfg, dominators, loops) = (cx.cfg(edit), cx.dominators(edit), cx.loops(edit));
     let outer: rustc_hash::FxHashSet<_> = loops.inner_first().filter_map(|inner| loops.parent(inner)).collect();
-    for this in loops.inner_first() {
+    for this in loops.worth_optimizing() {
         let Some((entering, latch)) = loops.entering(this, &cfg).zip(loops.latch(this, &cfg)) else { continue };
         let recurrences = Recurrences { header: cx.header, loops: &loops, this, latch };
         let header = loops.header(this);

@@ -6,6 +6,7 @@ use super::super::registers::{lane_count, passing};
 use super::{FIRST_FUNCTION, Writer, printable};
 use crate::diagnostic::{Problem, Result};
 use crate::ir::{Function, Inst, Operand, op};
+use crate::pipeline::template_parts;
 
 /// Deeper code is not indented further, or the text would grow with the square of the nesting.
 const DEEPEST_INDENT: usize = 16;
@@ -76,12 +77,9 @@ impl Writer<'_> {
     }
 
     fn spell(&mut self, function: &Function, inst: Inst) {
-        let mut pieces = function.info(inst).spelling.split('$');
-        self.out.push(pieces.next().unwrap_or(""));
-        for piece in pieces {
-            let digits = piece.bytes().take_while(u8::is_ascii_digit).count();
-            self.field(function, inst, piece[..digits].parse().unwrap_or(0));
-            self.out.push(&piece[digits..]);
+        for (text, field) in template_parts(function.info(inst).spelling) {
+            self.out.push(text);
+            field.into_iter().for_each(|number| self.field(function, inst, number));
         }
         self.out.push("\n");
     }

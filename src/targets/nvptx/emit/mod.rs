@@ -1,5 +1,6 @@
 //! Writing PTX: the heading, the prototypes, the variables and then the functions.
 
+mod aliases;
 mod body;
 mod calls;
 mod prototypes;
@@ -7,12 +8,13 @@ mod variables;
 
 use cranelift_entity::SecondaryMap;
 
+use self::aliases::Aliasees;
 use super::annotations::Annotations;
 use super::device::Version;
 use super::{Nvptx, instructions as ptx};
 use crate::diagnostic::{Problem, Result};
 use crate::ir::image::Image;
-use crate::ir::{Function, Global, GlobalId, GlobalKind, Header, IndexMap, Linkage, Operand, Signature};
+use crate::ir::{Function, Global, GlobalId, Header, IndexMap, Linkage, Operand, Signature};
 use crate::pipeline::target::BodyWriter;
 use crate::pipeline::{Listing, Reference};
 
@@ -53,12 +55,13 @@ pub fn module(target: &Nvptx, header: &Header, out: &mut Listing) -> Result<()> 
     let images = variables()
         .filter_map(|(id, global)| Some(variables::image(header, global).transpose()?.map(|image| (id, image))));
     let images: Vec<(GlobalId, Image)> = images.collect::<Result<_>>()?;
-    unit.declare_functions(&references(out, &images), out)?;
+    let aliasees = aliases::resolve(target, header)?;
+    unit.declare_functions(&references(out, &images), &aliasees, out)?;
     unit.variables(&images, out)?;
     out.place_bodies()?;
     out.mark(None, None);
     for (id, global) in header.globals() {
-        if let Some(aliasee) = unit.aliasee(global)? {
+        if let Some(aliasee) = aliasees[id] {
             out.mark(Some(id), None);
             writeln!(out, ".alias {}, {};", global.name, header[aliasee].name);
         }
@@ -104,9 +107,9 @@ impl<'a> Unit<'a> {
         Unit { target, header, annotations: Annotations::of(header) }
     }
 
-    fn declare_functions(&self, references: &References, out: &mut Listing) -> Result<()> {
+    fn declare_functions(&self, references: &References, aliasees: &Aliasees, out: &mut Listing) -> Result<()> {
         for (id, global) in self.header.globals() {
-            let function = self.aliasee(global)?.or(references.globals[id].then_some(id));
+            let function = aliasees[id].or(references.globals[id].then_some(id));
             if let Some(prototype) = function.and_then(|function| self.header[function].prototype()) {
                 if global.name.starts_with("llvm.") {
                     return Err(Problem::error(
@@ -127,33 +130,6 @@ impl<'a> Unit<'a> {
             out.push(";\n");
         }
         Ok(())
-    }
-
-    /// The function that an alias names, through any others.
-    fn aliasee(&self, alias: &Global) -> Result<Option<GlobalId>> {
-        let step = |global: &Global| match global.kind {
-            GlobalKind::Alias { aliasee, .. } => {
-                self.header.address_in(aliasee).filter(|address| address.addend == 0).map(|address| address.global)
-            }
-            _ => None,
-        };
-        if !matches!(alias.kind, GlobalKind::Alias { .. }) {
-            return Ok(None);
-        }
-        self.target.version.require(Version::ALIASES, alias.location, "an alias")?;
-        let last =
-            std::iter::successors(step(alias), |&id| step(&self.header[id])).take(self.header.global_count()).last();
-        let is_allowed = |global: &Global| {
-            global.prototype().is_some_and(|prototype| prototype.defined && !prototype.signature.convention.is_kernel())
-                && !global.linkage.is_weak()
-        };
-        match last.filter(|&id| is_allowed(&self.header[id]) && !alias.linkage.is_weak()) {
-            Some(id) => Ok(Some(id)),
-            None => Err(Problem::error(
-                alias.location,
-                "in PTX an alias can only name a device function of this module, and neither may be weak",
-            )),
-        }
     }
 }
 

@@ -69,7 +69,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         loops.innermost(edit.block_of(inst)).into_iter().for_each(|around| contents[around].has_call = true);
     }
     let mut conversions = Vec::new();
-    for one in loops.inner_first() {
+    for one in loops.worth_optimizing() {
         let header = loops.header(one);
         let planned = find_shape(edit, &cfg, &loops, one, contents[one]).and_then(|shape| {
             let counter = Counter::find(edit, &shape, &|block| loops.contains(one, block))?;
