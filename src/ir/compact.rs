@@ -7,12 +7,13 @@ use super::links::{Link, NONE};
 use super::{Function, Inst};
 
 impl Function {
-    /// Makes room for about so many more instructions, which saves growing the arenas step by step.
-    pub fn reserve(&mut self, insts: usize) {
-        self.insts.reserve(insts);
-        self.values.reserve(insts);
-        self.operands.reserve(insts * 4);
-        self.links.reserve(insts * 4);
+    /// Moves into the arenas of a function that is no longer needed. They have room to grow, and are in the cache.
+    pub fn take_over_arenas(&mut self, old: Function) {
+        self.insts = refill(old.insts, self.insts.as_values_slice()).into();
+        self.values = refill(old.values, self.values.as_values_slice()).into();
+        self.blocks = refill(old.blocks, self.blocks.as_values_slice()).into();
+        (self.operands, self.links) = (refill(old.operands, &self.operands), refill(old.links, &self.links));
+        self.names.take_over_buffers(old.names);
     }
 
     /// Gives back the room to grow, for a function that must wait while the others have their turn.
@@ -61,4 +62,12 @@ impl Function {
             self.link(inst, start..start + length);
         }
     }
+}
+
+/// Puts `contents` in place of what an arena holds.
+pub(super) fn refill<T: Copy>(arena: impl Into<Vec<T>>, contents: &[T]) -> Vec<T> {
+    let mut arena = arena.into();
+    arena.clear();
+    arena.extend_from_slice(contents);
+    arena
 }

@@ -1,5 +1,7 @@
 //! A function's arenas, and the ways to read them.
 
+use std::borrow::Borrow;
+
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap};
 
@@ -229,10 +231,14 @@ impl Function {
     }
 
     pub fn all_insts(&self) -> impl Iterator<Item = Inst> + '_ {
-        // Spelled out, because `flat_map` made each of the many walks over a function slower.
-        let (mut blocks, mut next) = (self.blocks(), None);
+        self.insts_in(self.blocks())
+    }
+
+    /// Block after block. It is spelled out because `flat_map` made each of the many walks over a function slower.
+    pub fn insts_in(&self, blocks: impl IntoIterator<Item = impl Borrow<Block>>) -> impl Iterator<Item = Inst> {
+        let (mut blocks, mut next) = (blocks.into_iter(), None);
         std::iter::from_fn(move || {
-            let inst = next.or_else(|| blocks.find_map(|block| self.first(block)))?;
+            let inst = next.or_else(|| blocks.find_map(|block| self.first(*block.borrow())))?;
             next = self.next(inst);
             Some(inst)
         })

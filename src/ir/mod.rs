@@ -53,7 +53,7 @@ pub use signature::{Convention, FunctionFlags, Parameter, ParameterFlags, Signat
 pub use spaces::{AddressSpace, AddressSpaces, Memory};
 pub use type_name::{Identifier, Quoted};
 pub use types::{Compound, FloatFormat, Leaf, Type, TypeKind, TypeTable};
-pub use verify::{verify, verify_function};
+pub use verify::{verify_function, verify_globals};
 
 /// An insertion-ordered set: iterating over it gives the same order on every machine.
 pub type IndexSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;

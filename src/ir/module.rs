@@ -104,7 +104,7 @@ pub struct Global {
     pub align: Align,
     pub section: Option<Box<str>>,
     /// `"key"="value"` attributes.
-    pub attributes: Vec<(Box<str>, Box<str>)>,
+    pub attributes: Vec<(Arc<str>, Arc<str>)>,
     /// `!name !node` attachments.
     pub metadata: Vec<(Box<str>, MetadataId)>,
     pub location: Location,

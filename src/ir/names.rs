@@ -4,22 +4,28 @@ use std::fmt;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 
+use super::compact::refill;
 use super::{Block, Function, Inst, Name, Operand, Type, Value};
 
 /// All of a function's strings in one buffer.
 #[derive(Clone, Debug, Default)]
 pub(super) struct NamePool {
     text: String,
-    spans: PrimaryMap<Name, (u32, u32)>,
+    /// Each name starts where the one before it ends.
+    ends: PrimaryMap<Name, u32>,
     /// The names that are symbols. Only these are deduplicated, so that equal symbols are equal operands.
     symbols: Vec<Name>,
 }
 
 impl NamePool {
     pub(super) fn add(&mut self, name: &str) -> Name {
-        let start = self.text.len() as u32;
         self.text.push_str(name);
-        self.spans.push((start, self.text.len() as u32))
+        self.ends.push(self.text.len() as u32)
+    }
+
+    pub(super) fn take_over_buffers(&mut self, mut old: NamePool) {
+        old.text.clone_from(&self.text);
+        (self.text, self.ends) = (old.text, refill(old.ends, self.ends.as_values_slice()).into());
     }
 
     pub(super) fn symbol(&mut self, name: &str) -> Name {
@@ -31,8 +37,8 @@ impl NamePool {
     }
 
     pub(super) fn get(&self, name: Name) -> &str {
-        let (start, end) = self.spans[name];
-        &self.text[start as usize..end as usize]
+        let start = name.index().checked_sub(1).map_or(0, |previous| self.ends[Name::new(previous)]);
+        &self.text[start as usize..self.ends[name] as usize]
     }
 }
 

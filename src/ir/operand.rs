@@ -71,7 +71,7 @@ pub enum Operand {
 }
 
 /// A short list of operands that needs no allocation.
-pub type Operands = smallvec::SmallVec<[Operand; 4]>;
+pub type Operands = smallvec::SmallVec<[Operand; 6]>;
 
 impl Operand {
     /// The value that the operand names, whole or in part.

@@ -203,11 +203,9 @@ impl Driver {
         let mut tally = Tally { outcomes: vec![Outcome::default(); stages.len()], ..Tally::default() };
         let is_tracing = self.module_steps.is_some();
         let mut scratch = Listing { marks: is_tracing.then(Vec::new), ..Listing::default() };
-        let current = Cell::new(stages.start);
+        let (current, mut written) = (Cell::new(stages.start), None);
         for function in functions {
-            if writer.is_some() {
-                function.reserve(2 * function.size());
-            }
+            written.take().into_iter().for_each(|written| function.take_over_arenas(written));
             let name = &self.module.header[function.global].name;
             let place = || format!("{}` on `@{name}", self.schedule.stages[current.get()].label);
             if let Err(problem) = guarded(&place, &mut || self.descend(function, &stages, plan, &current, &mut tally)) {
@@ -217,7 +215,7 @@ impl Driver {
             if let Some(write) = writer {
                 let started = self.now();
                 tally.bodies.push(write_body(write, function, &mut scratch));
-                *function = Function::new(function.global);
+                written = Some(std::mem::replace(function, Function::new(function.global)));
                 tally.writing_time += self.now() - started;
                 continue;
             }

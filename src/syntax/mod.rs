@@ -49,7 +49,5 @@ pub type FindInstructionSet<'a> = &'a dyn Fn(&Stamp) -> Result<&'static Instruct
 /// Reads and verifies LLVM IR or machine IR.
 pub fn parse(text: &str, find_isa: FindInstructionSet) -> Result<Parsed> {
     limits::INPUT_SIZE.check(text.len() as u64, Location::UNKNOWN)?;
-    let parsed = read::module(text, find_isa)?;
-    crate::ir::verify(&parsed.module)?;
-    Ok(parsed)
+    read::module(text, find_isa)
 }

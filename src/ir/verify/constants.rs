@@ -6,7 +6,7 @@ use super::{Operation, Verdict, Verifier, require};
 use crate::diagnostic::{Problem, Result};
 use crate::ir::{Constant, GlobalId, GlobalKind, Header, Operand, Type, op};
 
-pub(super) fn verify_globals(header: &Header) -> Result<()> {
+pub fn verify_globals(header: &Header) -> Result<()> {
     let verifier = Verifier { header, pool: &header.constants, function: None, machine: false };
     let mut reached_from = SecondaryMap::new();
     for (id, global) in header.globals() {

@@ -10,9 +10,10 @@ mod operations;
 mod shapes;
 mod structure;
 
+pub use constants::verify_globals;
 use smallvec::SmallVec;
 
-use super::{Attributes, ConstantPool, Function, Header, Inst, Module, Opcode, Operand, Properties, Traits, Type, op};
+use super::{Attributes, ConstantPool, Function, Header, Inst, Opcode, Operand, Properties, Traits, Type, op};
 use crate::diagnostic::{Problem, Result};
 
 /// What is wrong. It completes a sentence whose subject is the instruction.
@@ -42,11 +43,6 @@ struct Operation<'a> {
     results: &'a [Type],
     sources: &'a [Operand],
     attributes: Attributes,
-}
-
-pub fn verify(module: &Module) -> Result<()> {
-    constants::verify_globals(&module.header)?;
-    module.functions.iter().try_for_each(|function| verify_function(&module.header, function))
 }
 
 pub fn verify_function(header: &Header, function: &Function) -> Result<()> {

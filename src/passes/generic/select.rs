@@ -32,7 +32,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let unreachable = edit.blocks().filter(|&block| !cfg.is_reachable(block));
     let blocks = cfg.reverse_postorder().iter().copied().chain(unreachable);
     let mut pending: Vec<Inst> = Vec::with_capacity(edit.size());
-    pending.extend(blocks.flat_map(|block| edit.insts(block)));
+    pending.extend(edit.insts_in(blocks));
     edit.add_properties(Properties::SELECTED);
     while let Some(inst) = pending.pop() {
         if edit.is_removed(inst) || edit.opcode(inst).is_target() {

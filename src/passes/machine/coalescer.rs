@@ -37,7 +37,7 @@ const EMPTY_BLOCK: Rule = Rule::named("remove-emptied-block", "A block that held
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let is_candidate = |inst| as_copy(edit, inst).is_some_and(|(to, from)| to.value().and(from.value()).is_some());
     let cfg = cx.cfg(edit);
-    let reachable = cfg.reverse_postorder().iter().flat_map(|&block| edit.insts(block));
+    let reachable = edit.insts_in(cfg.reverse_postorder());
     let mut copies: Vec<Inst> = reachable.filter(|&inst| is_candidate(inst)).collect();
     if copies.is_empty() || !cx.allows(&JOIN) {
         return Ok(());

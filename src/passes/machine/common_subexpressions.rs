@@ -9,6 +9,7 @@
 //! The walk goes down the dominator tree with a table of the last instruction of each kind. That one can serve if its
 //! block dominates the present one; if it does not, it dominates nothing that is still to come.
 
+use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -68,8 +69,8 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
                     edit.show(edit.source(inst, 0))
                 );
             } else if reuses {
-                let entry = entry_for(&mut latest, edit, (inst, now));
-                let is_available = entry.0 != inst && dominators.dominates(edit.block_of(entry.0), block);
+                let Some(entry) = earlier_of_kind(&mut latest, edit, (inst, now)) else { continue };
+                let is_available = dominators.dominates(edit.block_of(entry.0), block);
                 if !(is_available && reuse(edit, cx, *entry, (inst, now))) {
                     *entry = (inst, now);
                 }
@@ -79,15 +80,21 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     Ok(())
 }
 
-type Table = FxHashMap<u64, (Inst, Clock)>;
+type Table = FxHashMap<u32, (Inst, Clock)>;
 
-/// The entry for an instruction's kind, which is `new` itself if it is the first. A collision moves on to the next key.
-fn entry_for<'a>(table: &'a mut Table, function: &Function, new: (Inst, Clock)) -> &'a mut (Inst, Clock) {
-    let mut key = hash(function, new.0);
-    while table.get(&key).is_some_and(|entry| !are_equal(function, entry.0, new.0)) {
-        key = key.wrapping_add(1);
+/// The entry for an instruction's kind. If there is none, `new` becomes it. A collision moves on to the next key.
+fn earlier_of_kind<'a>(table: &'a mut Table, function: &Function, new: (Inst, Clock)) -> Option<&'a mut (Inst, Clock)> {
+    let mut key = hash(function, new.0) as u32;
+    loop {
+        match table.entry(key) {
+            Entry::Occupied(entry) if are_equal(function, entry.get().0, new.0) => return table.get_mut(&key),
+            Entry::Occupied(_) => key = key.wrapping_add(1),
+            Entry::Vacant(entry) => {
+                entry.insert(new);
+                return None;
+            }
+        }
     }
-    table.entry(key).or_insert(new)
 }
 
 /// The sources that may change places, and the rest.

@@ -83,7 +83,7 @@ struct Hoister<'a> {
 impl Hoister<'_> {
     fn hoist_from(&mut self, edit: &mut Editor, around: Loop) {
         let header = self.loops.header(around);
-        let insts: Vec<Inst> = self.own_blocks(around).flat_map(|block| edit.insts(block)).collect();
+        let insts: Vec<Inst> = edit.insts_in(self.own_blocks(around)).collect();
         self.note_writers(edit, around, &insts);
         let entries = self.cfg.predecessors(header).iter().filter(|&&from| !self.loops.contains(around, from));
         let entries: Vec<Block> = entries.copied().collect();

@@ -27,7 +27,7 @@ const HOIST_ALLOCA: Rule =
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let entry = edit.entry();
-    let later = edit.blocks().skip(1).flat_map(|block| edit.insts(block));
+    let later = edit.insts_in(edit.blocks().skip(1));
     let allocas: Vec<Inst> = later.filter(|&inst| is_fixed_alloca(edit, inst)).collect();
     if allocas.is_empty() {
         return Ok(());

@@ -1,6 +1,8 @@
 //! Calling conventions, and the attributes of parameters, functions and calls. Those that only advise an optimiser
 //! about values are dropped.
 
+use std::sync::Arc;
+
 use super::Reader;
 use crate::diagnostic::Result;
 use crate::ir::{Align, Convention, FunctionFlags, Parameter, ParameterFlags, Signature, Type};
@@ -13,7 +15,7 @@ pub(super) struct FunctionAttributes {
     pub flags: FunctionFlags,
     pub never_unwinds: bool,
     pub align: Align,
-    pub strings: Vec<(Box<str>, Box<str>)>,
+    pub strings: Vec<(Arc<str>, Arc<str>)>,
 }
 
 /// Where a list of function attributes stands.

@@ -29,12 +29,10 @@ use super::lexer::{Kind, Lexer};
 use super::{FindInstructionSet, Parsed};
 use crate::diagnostic::{Location, Problem, Result};
 use crate::ir::{ConstantPool, DataLayout, Function, GlobalId, Header, Module, Opcode, Traits, Type, op};
+use crate::ir::{verify_function, verify_globals};
 use crate::sorting::Sorting;
 use attributes::FunctionAttributes;
 use outline::{Item, ItemKind};
-
-/// Lines are seldom shorter on average.
-const BYTES_PER_INSTRUCTION: u32 = 32;
 
 type NameMap<'a, T> = FxHashMap<Cow<'a, str>, T>;
 
@@ -60,6 +58,7 @@ struct Reader<'a> {
     warned_of: Vec<&'static str>,
 }
 
+/// What it returns has been verified.
 pub(super) fn module(text: &str, find_isa: FindInstructionSet) -> Result<Parsed> {
     let mut reader = Reader::new(text);
     let stamp = reader.stamp()?;
@@ -74,20 +73,25 @@ pub(super) fn module(text: &str, find_isa: FindInstructionSet) -> Result<Parsed>
     reader.header.constants = std::mem::take(&mut reader.pool);
 
     let mut functions = Vec::with_capacity(bodies.len());
-    let mut locals = body::Locals::default();
+    let (mut locals, mut previous, mut verdict) = (body::Locals::default(), None, verify_globals(&reader.header));
     for definition in &bodies {
         let mut function = Function::new(definition.global);
-        function.reserve((definition.end.saturating_sub(definition.body) / BYTES_PER_INSTRUCTION) as usize);
+        previous.take().into_iter().for_each(|previous| function.take_over_arenas(previous));
         match &mut vocabulary {
             Some(vocabulary) => machine::read(&mut reader, vocabulary, &mut function, definition)?,
             None => body::read(&mut reader, &mut locals, &mut function, definition)?,
         }
         reader.expect_item_end(definition.end)?;
-        function.constants = std::mem::take(&mut reader.pool);
-        function.trim();
-        functions.push(function);
+        // A copy has no room to spare.
+        let mut kept = function.clone();
+        kept.constants = std::mem::take(&mut reader.pool);
+        // It is checked while it is in the cache, but an error of syntax further down comes first.
+        verdict = verdict.and_then(|()| verify_function(&reader.header, &kept));
+        functions.push(kept);
+        previous = Some(function);
     }
     reader.check_block_addresses(&functions)?;
+    verdict?;
     reader.warnings.order_by(|warning| warning.location);
     Ok(Parsed { module: Module { header: Arc::new(reader.header), functions }, warnings: reader.warnings, stamp })
 }

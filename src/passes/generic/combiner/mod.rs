@@ -62,7 +62,7 @@ const MAX_ROUNDS: usize = 4;
 /// Tries the rules of the running pass on each instruction, definitions before their uses.
 pub fn combine(edit: &mut Editor, cx: &Context) -> Result<()> {
     let mut insts = Vec::with_capacity(edit.size());
-    insts.extend(cx.cfg(edit).reverse_postorder().iter().flat_map(|&block| edit.insts(block)));
+    insts.extend(edit.insts_in(cx.cfg(edit).reverse_postorder()));
     for inst in insts {
         for _ in 0..MAX_ROUNDS {
             if edit.is_removed(inst) || !cx.rules.apply(edit, cx, inst)? {

@@ -54,7 +54,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     crate::passes::prepare::remove_unreachable_blocks(edit, cx);
     let cfg = cx.cfg(edit);
     let mut insts = Vec::with_capacity(edit.size());
-    insts.extend(cfg.reverse_postorder().iter().flat_map(|&block| edit.insts(block)));
+    insts.extend(edit.insts_in(cfg.reverse_postorder()));
     let mut translator = Translator {
         edit,
         cx,

@@ -96,7 +96,11 @@ impl Legalizer<'_, '_> {
     /// A scalar is its own only lane.
     pub(super) fn lanes(&mut self, operand: Operand) -> Operands {
         let ty = self.edit.ty(operand);
-        (0..ty.lanes()).map(|index| if ty.is_vector() { self.lane(operand, index) } else { operand }).collect()
+        let mut lanes = Operands::from_elem(operand, ty.lanes() as usize);
+        if ty.is_vector() {
+            lanes.iter_mut().zip(0..).for_each(|(lane, index)| *lane = self.lane(operand, index));
+        }
+        lanes
     }
 
     /// A vector in runs of `lanes` lanes; a run of one is a scalar.

@@ -88,21 +88,21 @@ impl Legalizer<'_, '_> {
         let columns: Vec<Option<Operands>> =
             sources.iter().map(|&source| self.edit.ty(source).is_vector().then(|| self.chunks(source, run))).collect();
         let (opcode, attributes): (Opcode, Attributes) = (self.edit.opcode(inst), self.edit.attributes(inst));
-        let mut results = vec![Operands::new(); defs.len()];
-        for index in 0..(lanes / run) as usize {
-            let row: Operands = columns
-                .iter()
-                .zip(sources)
-                .map(|(column, &scalar)| column.as_ref().map_or(scalar, |column| column[index]))
-                .collect();
-            let values: Operands =
-                defs.iter().map(|&def| self.edit.new_value(shortened(self.edit.ty(def))).into()).collect();
-            self.edit.emit_with(opcode, &values, &row, attributes);
-            results.iter_mut().zip(values).for_each(|(result, value)| result.push(value));
+        let count = (lanes / run) as usize;
+        let (mut row, mut results) = (operands.clone(), vec![Operand::Imm(0); defs.len() * count]);
+        let (row_defs, row_sources) = row.split_at_mut(defs.len());
+        for index in 0..count {
+            for (source, column) in row_sources.iter_mut().zip(&columns) {
+                *source = column.as_ref().map_or(*source, |column| column[index]);
+            }
+            for (position, &def) in defs.iter().enumerate() {
+                row_defs[position] = self.edit.new_value(shortened(self.edit.ty(def))).into();
+                results[position * count + index] = row_defs[position];
+            }
+            self.edit.emit_with(opcode, row_defs, row_sources, attributes);
         }
-        Some(Outcome::Replaced(
-            defs.iter().zip(results).map(|(&def, runs)| self.join(self.edit.ty(def), &runs)).collect(),
-        ))
+        let joined = defs.iter().zip(results.chunks(count)).map(|(&def, runs)| self.join(self.edit.ty(def), runs));
+        Some(Outcome::Replaced(joined.collect()))
     }
 
     fn extract(&mut self, vector: Operand, index: Operand) -> Operand {

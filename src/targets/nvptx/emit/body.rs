@@ -21,7 +21,9 @@ pub(super) struct Body<'a> {
     pub unit: &'a Unit<'a>,
     pub function: &'a Function,
     pub name: &'a str,
-    registers: SecondaryMap<Value, u32>,
+    /// Where the name of each value's register lies in `register_names`.
+    registers: SecondaryMap<Value, (u32, u32)>,
+    register_names: Listing,
     /// The last number of each class so far.
     register_counts: [u32; 4],
     /// 0 for a block that no branch names.
@@ -47,6 +49,7 @@ impl Unit<'_> {
             function,
             name: &global.name,
             registers,
+            register_names: Listing { text: String::with_capacity(6 * function.size()), ..Listing::default() },
             register_counts: [0; 4],
             labels: SecondaryMap::new(),
             serial: 0,
@@ -80,10 +83,8 @@ impl Body<'_> {
             self.labels[block] = if function.branches_to(block).all(falls_in) { 0 } else { number as u32 };
             for inst in function.insts(block) {
                 for value in function.operands(inst).iter().filter_map(|operand| operand.value()) {
-                    if self.registers[value] == 0 {
-                        let count = &mut self.register_counts[class_of(function.ty(value))];
-                        *count += 1;
-                        self.registers[value] = *count;
+                    if self.registers[value] == (0, 0) {
+                        self.registers[value] = self.new_register(function.ty(value));
                     }
                 }
                 if self.needs_scratch(inst) {
@@ -102,10 +103,23 @@ impl Body<'_> {
         out.push("\n");
     }
 
+    /// Takes the next register of a class, and says where its name lies.
+    fn new_register(&mut self, ty: Type) -> (u32, u32) {
+        let (class, start) = (class_of(ty), self.register_names.text.len());
+        self.register_counts[class] += 1;
+        self.register_names.push(CLASSES[class].1);
+        self.register_names.number(self.register_counts[class].into());
+        (start as u32, self.register_names.text.len() as u32)
+    }
+
+    fn register_name(&self, (start, end): (u32, u32)) -> &str {
+        &self.register_names.text[start as usize..end as usize]
+    }
+
     /// One of the registers that were declared beyond the function's own.
     pub(super) fn scratch_register(&mut self, ty: Type) -> String {
-        self.register_counts[class_of(ty)] += 1;
-        format!("{}{}", CLASSES[class_of(ty)].1, self.register_counts[class_of(ty)])
+        let register = self.new_register(ty);
+        self.register_name(register).to_owned()
     }
 
     fn instruction(&mut self, inst: Inst, out: &mut Listing) -> Result<()> {
@@ -189,10 +203,7 @@ impl Body<'_> {
 
     pub(super) fn operand(&self, operand: Operand, out: &mut Listing) {
         match operand {
-            Operand::Value(value) => {
-                out.push(CLASSES[class_of(self.function.ty(value))].1);
-                out.number(self.registers[value].into());
-            }
+            Operand::Value(value) => out.push(self.register_name(self.registers[value])),
             Operand::Const(Type::F32, bits) => write!(out, "0f{bits:08X}"),
             Operand::Const(Type::F64, bits) => write!(out, "0d{bits:016X}"),
             Operand::Const(Type::F16 | Type::BF16, bits) => write!(out, "0x{bits:04X}"),

@@ -79,16 +79,22 @@ pub fn input(edit: &mut Editor, operand: Operand) -> Operand {
     }
 }
 
-fn operands(edit: &mut Editor, sources: &[Operand], modifiers: &[Keyword]) -> Operands {
-    let mut operands: Operands = sources.iter().map(|&source| input(edit, source)).collect();
-    operands.extend(modifiers.iter().map(|&modifier| Operand::Keyword(modifier)));
-    operands
+/// Hands the operands of a PTX instruction to `then`, which spares moving the list.
+fn with_operands<T>(
+    edit: &mut Editor,
+    sources: &[Operand],
+    modifiers: &[Keyword],
+    then: impl FnOnce(&mut Editor, &[Operand]) -> T,
+) -> T {
+    let mut operands = Operands::new();
+    sources.iter().for_each(|&source| operands.push(input(edit, source)));
+    modifiers.iter().for_each(|&modifier| operands.push(modifier.into()));
+    then(edit, &operands)
 }
 
 /// Turns a generic operation into a PTX instruction with the same results.
 pub fn choose(edit: &mut Editor, inst: Inst, opcode: Opcode, sources: &[Operand], modifiers: &[Keyword]) -> Option<()> {
-    let operands = operands(edit, sources, modifiers);
-    edit.rewrite(inst, opcode, &operands);
+    with_operands(edit, sources, modifiers, |edit, operands| edit.rewrite(inst, opcode, operands));
     Some(())
 }
 
@@ -100,8 +106,7 @@ fn choose_as_is(edit: &mut Editor, inst: Inst, opcode: Opcode, modifiers: &[Keyw
 
 /// Emits a PTX instruction at the cursor and gives its result.
 fn build(edit: &mut Editor, opcode: Opcode, ty: Type, sources: &[Operand], modifiers: &[Keyword]) -> Operand {
-    let operands = operands(edit, sources, modifiers);
-    edit.build(opcode, ty, &operands)
+    with_operands(edit, sources, modifiers, |edit, operands| edit.build(opcode, ty, operands))
 }
 
 fn word_constant(number: u64) -> Operand {

@@ -150,7 +150,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     if !(target.is_vulkan || cx.optimizes()) || !edit.all_insts().any(|inst| edit.opcode(inst) == op::GEP) {
         return Ok(());
     }
-    let insts: Vec<Inst> = cx.cfg(edit).reverse_postorder().iter().flat_map(|&block| edit.insts(block)).collect();
+    let insts: Vec<Inst> = edit.insts_in(cx.cfg(edit).reverse_postorder()).collect();
     let (demands, is_vulkan) = (demands(header, target, edit), target.is_vulkan);
     let mut retyper =
         Retyper { edit, header, is_vulkan, demands, pointees: SecondaryMap::new(), quotients: FxHashMap::default() };

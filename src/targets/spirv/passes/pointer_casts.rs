@@ -56,7 +56,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let cfg = cx.cfg(edit);
     let blocks = cfg.reverse_postorder().iter().copied().chain(edit.blocks().filter(|&block| !cfg.is_reachable(block)));
     let has_pointers = |&inst: &Inst| edit.operands(inst).iter().any(|&operand| edit.ty(operand).is_pointer());
-    let insts: Vec<Inst> = blocks.flat_map(|block| edit.insts(block)).filter(has_pointers).collect();
+    let insts: Vec<Inst> = edit.insts_in(blocks).filter(has_pointers).collect();
     let (header, target) = (cx.header, cx.subtarget());
     let mut caster = Caster { edit, header, target, pointees: SecondaryMap::new(), conversions: FxHashMap::default() };
     for &inst in &insts {
