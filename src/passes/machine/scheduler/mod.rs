@@ -53,13 +53,15 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let (pressures, loops) = (Pressures::new(edit, cx, &liveness), cx.loops(edit));
     let (mut region, mut scheduler) = (Region::new(cx, &liveness), ListScheduler::default());
     scheduler.width = costs.issue_width;
+    // Where a later compiler assigns the registers, the limit is too rough a guess to be worth varying.
+    let allowances = if cx.target.register_file().is_some() { &ALLOWANCES[..] } else { &ALLOWANCES[..1] };
     // Reordering one stretch changes nothing of what is live at the ends of another.
     for insts in stretches {
         let after = liveness.point(insts[insts.len() - 1]) + 2;
         region.describe(edit, insts, after);
         let inner = loops.innermost(edit.block_of(insts[0]));
         scheduler.below = pressures.at(after, inner);
-        improve(edit, &mut scheduler, &region, insts, Pressure::limit(cx, inner.is_some()));
+        improve(edit, &mut scheduler, &region, insts, Pressure::limit(cx, inner.is_some()), allowances);
     }
     Ok(())
 }
@@ -101,7 +103,14 @@ struct Cost {
     total: u32,
 }
 
-fn improve(edit: &mut Editor, scheduler: &mut ListScheduler, region: &Region, insts: &[Inst], limit: Pressure) {
+fn improve(
+    edit: &mut Editor,
+    scheduler: &mut ListScheduler,
+    region: &Region,
+    insts: &[Inst],
+    limit: Pressure,
+    allowances: &[i32],
+) {
     let cost_of = |scheduler: &mut ListScheduler, order: &[NodeIndex]| {
         let (cycles, peak) = (scheduler.cycles(region, order), scheduler.peak(region, order));
         Cost { cycles, peak, total: cycles * scheduler.width + peak.excess(limit) as u32 * SPILL_SLOTS }
@@ -111,7 +120,7 @@ fn improve(edit: &mut Editor, scheduler: &mut ListScheduler, region: &Region, in
         return;
     }
     let mut best: Option<(Cost, Vec<NodeIndex>)> = None;
-    for allowance in ALLOWANCES {
+    for &allowance in allowances {
         let beyond = if allowance > 0 { (old.peak.0[0] - limit.0[0]).max(0) } else { 0 };
         let order = scheduler.schedule(region, limit.plus(beyond + allowance));
         let cost = cost_of(scheduler, &order);
