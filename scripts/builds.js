@@ -11,8 +11,6 @@ const quick = process.env.STAIRWELL_WASM === "dev";
 /** A browser must download the compiler before it can use it, so there size counts for more than speed. */
 const FOR_SIZE = [
   'profile.wasm.opt-level="z"',
-  'profile.wasm.lto="fat"',
-  "profile.wasm.codegen-units=1",
   // A panic keeps its message, but loses its file and line. The command line still has them.
   `target.${WASM}.rustflags=["-Zlocation-detail=none"]`,
 ];
