@@ -7,6 +7,9 @@ use crate::ir::{Align, Header, Parameter, ParameterFlags, Signature, Type};
 use crate::passes::generic::{Piece, pieces};
 use crate::pipeline::Target;
 
+/// A call copies a struct piece by piece. A larger one can be declared and read, but has no shares.
+pub const LARGEST_ARGUMENT: u64 = 64 << 10;
+
 /// One access to a `.param` variable.
 #[derive(Clone, Copy, Debug)]
 pub struct Field {
@@ -65,7 +68,7 @@ impl Layout {
 
     fn of_bytes(size: u64, align: Align) -> Layout {
         let (mut shares, mut offset) = (SmallVec::new(), 0);
-        while offset < size {
+        while offset < size && size <= LARGEST_ARGUMENT {
             let bytes = align.bytes().min(8).min(1 << (size - offset).ilog2()) as u32;
             let piece = Piece { ty: Type::int((bytes * 8).max(16)), bit_offset: 0, bits: bytes * 8 };
             shares.push(Share { piece, fields: [Field { offset, bytes }].into() });

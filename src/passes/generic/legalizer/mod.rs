@@ -50,8 +50,9 @@ const EXPAND: Rule = Rule::essential("expand", "The operation is written with si
 const LIBRARY_CALL: Rule = Rule::essential("library-call", "The operation is left to a library function.");
 const IN_PIECES: Rule = Rule::essential("pass-in-pieces", "The value is handed on in the registers that hold it.");
 
-/// How many instructions one instruction of the input may turn into. Multiplying the widest integers comes closest.
-const MAX_GROWTH: usize = 4_000_000;
+/// A function may grow by so many instructions, and by so many more for each that it has. Multiplying the widest
+/// integers takes much of the first.
+const MAX_GROWTH: (usize, usize) = (1_000_000, 100);
 
 /// Whether an operation was rewritten where it stands, or else the values that replace its results.
 enum Outcome {
@@ -91,8 +92,10 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         replacements: SecondaryMap::new(),
         split_phis: Vec::new(),
     };
+    let (fixed, for_each) = MAX_GROWTH;
+    let limit = legalizer.edit.size().saturating_mul(for_each).saturating_add(legalizer.edit.inst_count() + fixed);
     for &block in cx.cfg(legalizer.edit).reverse_postorder() {
-        legalizer.legalize_block(block, first_new)?;
+        legalizer.legalize_block(block, first_new, limit)?;
     }
     legalizer.finish_phis();
     let results: Vec<Operand> =
@@ -109,17 +112,16 @@ impl Legalizer<'_, '_> {
         self.shapes.of(self.cx.target, ty)
     }
 
-    fn legalize_block(&mut self, block: Block, first_new: usize) -> Result<()> {
+    fn legalize_block(&mut self, block: Block, first_new: usize, limit: usize) -> Result<()> {
         let mut done: Option<Inst> = None;
-        let mut limit = 0;
         while let Some(inst) = done.map_or(self.edit.first(block), |done| self.edit.next(done)) {
-            let is_new = inst.index() >= first_new;
-            if !is_new || limit == 0 {
-                limit = self.edit.inst_count() + MAX_GROWTH;
-            } else if self.edit.inst_count() > limit {
-                return Err(self.edit.error(inst, "this operation would take millions of instructions on this target"));
+            if self.edit.inst_count() > limit {
+                let message = "with this operation, the function would take over a million instructions on this target";
+                return Err(self.edit.error(inst, message));
             }
-            if is_new && let Some(simpler) = super::combiner::simplify(self.edit, inst) {
+            if inst.index() >= first_new
+                && let Some(simpler) = super::combiner::simplify(self.edit, inst)
+            {
                 self.finish(inst, &[simpler], usize::MAX);
                 self.edit.extend_explanation();
             } else if !self.step(inst)? {

@@ -1,6 +1,7 @@
 //! Parameters, calls and returns. A selected call or return has one operand for each field of its `.param` variables.
 
 use super::{bit_type, bits_input, build, number_type, register};
+use crate::diagnostic::Problem;
 use crate::ir::{
     AddressSpace, Attributes, Editor, Inst, Operand, Operands, Parameter, ParameterFlags, Predicate, Type, op,
 };
@@ -152,6 +153,10 @@ fn push_fields(
 ) -> Option<()> {
     let layout = Layout::of(cx.header, cx.target, parameter, false);
     if layout.by_value {
+        if layout.size > abi::LARGEST_ARGUMENT {
+            let message = format!("a `byval` argument of more than {} bytes cannot be passed", abi::LARGEST_ARGUMENT);
+            return edit.refuse(Problem::error(edit.current_location(), message).with_help("pass a pointer to it"));
+        }
         let (pointer, space) = (sources.next()?, parameter.ty.space()?);
         for Share { piece, fields: place } in &layout.shares {
             let address = edit.offset_address(pointer, place[0].offset as i64);
