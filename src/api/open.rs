@@ -44,7 +44,7 @@ fn schedule(text: &str, parsed: Parsed, options: &Options) -> Result<Driver> {
         Arc::make_mut(&mut module.header).set_layout(layout);
     }
     if stamp.is_some() {
-        crate::passes::generic::check_signatures(&module, &*target)?;
+        crate::passes::generic::check_types(&module, &*target)?;
     }
     let level = options.level.or(stamp.as_ref().map(|stamp| stamp.level)).unwrap_or(DEFAULT_LEVEL);
     let settings = settle(options, level, &*target, targets::every_pass, &mut warnings)?;

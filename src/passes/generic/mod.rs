@@ -5,11 +5,11 @@ mod irtranslator;
 mod legalizer;
 mod matrix;
 mod select;
-mod signatures;
+mod typing;
 
 pub use combiner::{COMBINER, KNOWN_BITS_RULES, POST_LEGALIZER_COMBINER, combine};
 pub use irtranslator::IRTRANSLATOR;
 pub use legalizer::{LEGALIZER, Piece, pieces};
 pub use matrix::MATRIX_RULES;
 pub use select::selector;
-pub use signatures::check_signatures;
+pub use typing::check_types;

@@ -70,6 +70,8 @@ struct Legalizer<'a, 'f> {
     edit: &'a mut Editor<'f>,
     cx: &'a Context<'a>,
     shapes: Shapes,
+    /// The most instructions that may be made. A rewrite in place counts as one too, so every walk ends.
+    limit: usize,
     /// Where each value's parts lie in `parts`; empty if it has none yet.
     part_ranges: SecondaryMap<Value, (u32, u32)>,
     parts: Vec<Operand>,
@@ -83,7 +85,9 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     crate::passes::prepare::remove_unreachable_blocks(edit, cx);
     let first_new = edit.inst_count();
     switches::lower_all(edit, cx);
+    let (fixed, for_each) = MAX_GROWTH;
     let mut legalizer = Legalizer {
+        limit: edit.size().saturating_mul(for_each).saturating_add(edit.inst_count() + fixed),
         edit,
         cx,
         shapes: Shapes::default(),
@@ -92,10 +96,8 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         replacements: SecondaryMap::new(),
         split_phis: Vec::new(),
     };
-    let (fixed, for_each) = MAX_GROWTH;
-    let limit = legalizer.edit.size().saturating_mul(for_each).saturating_add(legalizer.edit.inst_count() + fixed);
     for &block in cx.cfg(legalizer.edit).reverse_postorder() {
-        legalizer.legalize_block(block, first_new, limit)?;
+        legalizer.legalize_block(block, first_new)?;
     }
     legalizer.finish_phis();
     let results: Vec<Operand> =
@@ -112,10 +114,10 @@ impl Legalizer<'_, '_> {
         self.shapes.of(self.cx.target, ty)
     }
 
-    fn legalize_block(&mut self, block: Block, first_new: usize, limit: usize) -> Result<()> {
+    fn legalize_block(&mut self, block: Block, first_new: usize) -> Result<()> {
         let mut done: Option<Inst> = None;
         while let Some(inst) = done.map_or(self.edit.first(block), |done| self.edit.next(done)) {
-            if self.edit.inst_count() > limit {
+            if self.edit.inst_count() > self.limit {
                 let message = "with this operation, the function would take over a million instructions on this target";
                 return Err(self.edit.error(inst, message));
             }
@@ -153,7 +155,7 @@ impl Legalizer<'_, '_> {
         };
         match outcome {
             Some(Outcome::Replaced(results)) => self.finish(inst, &results, first_value),
-            Some(Outcome::InPlace) => {}
+            Some(Outcome::InPlace) => self.limit -= 1,
             None => return Err(self.unsupported(inst)),
         }
         let (subject, how) = (subject.unwrap_or_default(), rule.explanation);

@@ -1,16 +1,21 @@
-//! Checks generic machine IR that was read from text against its signatures. The verifier cannot, because the target
-//! decides which registers stand for a parameter, and selection takes their types on trust.
+//! Checks the types in generic machine IR that was read from text. The verifier cannot, because the target decides
+//! which registers stand for a parameter or an address, and later passes take their types on trust.
 
 use super::pieces;
+use crate::analysis::alias::address_index;
 use crate::diagnostic::{Problem, Result};
 use crate::ir::{Function, Header, Inst, Module, Operand, Parameter, Properties, Type, op};
 use crate::pipeline::Target;
 
-pub fn check_signatures(module: &Module, target: &dyn Target) -> Result<()> {
+pub fn check_types(module: &Module, target: &dyn Target) -> Result<()> {
     let header = &*module.header;
     for function in module.functions.iter().filter(|function| !function.is(Properties::SELECTED)) {
         let own = &header.prototype(function).signature;
         for inst in function.all_insts() {
+            check_addresses(header, target, function, inst)?;
+            if function.is(Properties::LEGALIZED) {
+                check_legality(target, function, inst)?;
+            }
             let check = |noun, given, declared| compare(header, target, (function, inst), noun, given, declared);
             match function.opcode(inst) {
                 op::ARGUMENTS => check("parameters", function.defs(inst), &own.parameters)?,
@@ -24,6 +29,34 @@ pub fn check_signatures(module: &Module, target: &dyn Target) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn check_addresses(header: &Header, target: &dyn Target, function: &Function, inst: Inst) -> Result<()> {
+    let (opcode, info) = (function.opcode(inst), function.info(inst));
+    let letters = if opcode == op::CALL { "p" } else { info.shape.split_once('=').map_or("", |(_, sources)| sources) };
+    let letters = letters.bytes().filter(|_| !opcode.is_target());
+    let as_int = |space| header.layout().pointer_as_int(Type::pointer(space));
+    for (_, &address) in letters.zip(function.sources(inst)).filter(|&(letter, _)| letter == b'p') {
+        let ty = function.ty(address);
+        let fits = match target.keeps_types() {
+            _ if ty == Type::VOID => true,
+            true => ty.is_pointer(),
+            false if address_index(opcode).is_some() => ty == as_int(function.attributes(inst).space),
+            false => ty == as_int(0) || ty == Type::I32,
+        };
+        if !fits {
+            let message = format!("`{}` cannot have an address of type `{ty}` on {}", info.name, target.name());
+            return Err(Problem::error(function.location(inst), message));
+        }
+    }
+    Ok(())
+}
+
+fn check_legality(target: &dyn Target, function: &Function, inst: Inst) -> Result<()> {
+    let mut types = function.operands(inst).iter().map(|&operand| function.ty(operand));
+    let Some(ty) = types.find(|&ty| pieces(target, ty)[0].ty != ty) else { return Ok(()) };
+    let message = format!("{} has no registers for `{ty}`, but the function is `legalized`", target.name());
+    Err(Problem::error(function.location(inst), message))
 }
 
 fn compare(
