@@ -65,8 +65,12 @@ impl Cfg {
         let successors = BlockLists::group(count, &edges);
         edges.iter_mut().for_each(|edge| *edge = (edge.1, edge.0));
         let predecessors = BlockLists::group(count, &edges);
-        let mut cfg =
-            Cfg { predecessors, successors, reverse_postorder: Vec::new(), positions: vec![UNREACHED; count] };
+        let mut cfg = Cfg {
+            predecessors,
+            successors,
+            reverse_postorder: Vec::with_capacity(count),
+            positions: vec![UNREACHED; count],
+        };
         cfg.number_from(function.entry());
         cfg
     }
@@ -74,7 +78,8 @@ impl Cfg {
     /// Later successors are searched first, so that earlier ones come first in reverse postorder.
     fn number_from(&mut self, entry: Block) {
         self.positions[entry.index()] = 0;
-        let mut stack = vec![(entry, self.successors.of(entry))];
+        let mut stack = Vec::with_capacity(self.positions.len());
+        stack.push((entry, self.successors.of(entry)));
         while let Some((block, remaining)) = stack.pop() {
             let Some((&next, rest)) = remaining.split_last() else {
                 self.reverse_postorder.push(block);

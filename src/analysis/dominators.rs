@@ -1,6 +1,7 @@
 //! The dominator tree, by the semi-NCA algorithm, which stays near linear on any graph.
 
 use cranelift_entity::{EntityRef, SecondaryMap, packed_option::PackedOption};
+use smallvec::{SmallVec, smallvec};
 
 use super::Cfg;
 use super::cfg::BlockLists;
@@ -26,20 +27,22 @@ impl Dominators {
     pub fn new(cfg: &Cfg) -> Dominators {
         let order = cfg.reverse_postorder();
         let mut nodes: SecondaryMap<Block, Node> = SecondaryMap::with_capacity(cfg.block_count());
+        nodes.resize(cfg.block_count());
         for (block, parent) in immediate_dominators(cfg) {
             nodes[block].parent = parent.into();
         }
-        let edges: Vec<_> = order.iter().filter_map(|&block| Some((nodes[block].parent.expand()?, block))).collect();
+        let edges: Vec<_> =
+            order[1..].iter().map(|&block| (nodes[block].parent.expect("it is reachable"), block)).collect();
         let children = BlockLists::group(cfg.block_count(), &edges);
 
         let mut preorder = Vec::with_capacity(order.len());
-        let mut stack = vec![order[0]];
+        let mut stack: SmallVec<[_; 32]> = smallvec![order[0]];
         while let Some(block) = stack.pop() {
             nodes[block].depth = nodes[block].parent.expand().map_or(0, |parent| nodes[parent].depth + 1);
             nodes[block].enter = preorder.len() as u32;
             preorder.push(block);
             nodes[block].leave = preorder.len() as u32;
-            stack.extend(children.of(block).iter().rev());
+            stack.extend(children.of(block).iter().rev().copied());
         }
         for &(parent, child) in edges.iter().rev() {
             nodes[parent].leave = nodes[parent].leave.max(nodes[child].leave);
@@ -97,7 +100,7 @@ struct Searched {
 fn immediate_dominators(cfg: &Cfg) -> Vec<(Block, Block)> {
     let mut numbers = vec![usize::MAX; cfg.block_count()];
     let mut searched: Vec<Searched> = Vec::with_capacity(cfg.reverse_postorder().len());
-    let mut stack = vec![(cfg.reverse_postorder()[0], 0)];
+    let mut stack: SmallVec<[_; 32]> = smallvec![(cfg.reverse_postorder()[0], 0)];
     while let Some((block, parent)) = stack.pop() {
         if numbers[block.index()] == usize::MAX {
             let number = searched.len();

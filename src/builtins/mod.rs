@@ -174,7 +174,7 @@ fn agrees_with_declaration(function: &Function, header: &Header, call: Inst) -> 
 /// Rewrites the calls of all built-ins but the C library's, in a function of LLVM IR.
 pub fn expand_all(function: &mut Function, header: &Header) {
     let mut edit = Editor::new(function, None);
-    for call in edit.all_insts().collect::<Vec<_>>() {
+    for call in edit.list_insts() {
         let builtin = subject(&edit, header, call).and_then(|global| Builtin::of(header, global));
         if let Some(builtin) = builtin.filter(|builtin| builtin.family != Family::Libm) {
             builtin.recipe.expand(&mut edit, header, call);

@@ -104,7 +104,7 @@ impl Session {
             let text = text.as_deref().map_or("immext", |text| text.trim_matches(['{', '}', ' ', '\t'])).to_owned();
             PacketSlot { slot, id: inst.map(|inst| inst.index()), text }
         };
-        let insts: Vec<Inst> = function.all_insts().collect();
+        let insts = function.list_insts();
         let packets = insts.chunk_by(|_, &next| function.flags(next).contains(Flags::BUNDLED)).map(|members| Packet {
             block: function.block_of(members[0]).index(),
             slots: history

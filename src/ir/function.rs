@@ -244,6 +244,13 @@ impl Function {
         })
     }
 
+    /// All instructions, as a list that editing does not disturb.
+    pub fn list_insts(&self) -> Vec<Inst> {
+        let mut list = Vec::with_capacity(self.size());
+        self.all_insts().for_each(|inst| list.push(inst));
+        list
+    }
+
     /// The instructions with an opcode, in order, as a list that editing does not disturb.
     pub fn find_all(&self, opcode: Opcode) -> Vec<Inst> {
         self.all_insts().filter(|&inst| self.opcode(inst) == opcode).collect()

@@ -93,6 +93,13 @@ impl Listing {
         self.text.push_str(itoa::Buffer::new().format(number));
     }
 
+    /// Several times as fast as `write!`.
+    pub fn hex(&mut self, prefix: &str, bits: u64, digits: u32) {
+        self.push(prefix);
+        let digit = |place: u32| char::from(b"0123456789ABCDEF"[(bits >> (4 * place)) as usize % 16]);
+        self.text.extend((0..digits).rev().map(digit));
+    }
+
     /// Appends an instruction's assembly form, calling `operand` with the number of each `$n` in it.
     pub fn expand(&mut self, template: &str, mut operand: impl FnMut(&mut Listing, usize)) {
         for (text, field) in template_parts(template) {

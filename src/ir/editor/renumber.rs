@@ -5,15 +5,16 @@ use cranelift_entity::{PrimaryMap, SecondaryMap, packed_option::PackedOption};
 use super::{Cursor, Editor};
 use crate::ir::function::{BlockData, ValueData};
 use crate::ir::links::NONE;
-use crate::ir::{Block, Inst, Operand, Value};
+use crate::ir::{Block, Operand, Value};
 
 impl Editor<'_> {
     /// Afterwards the ids no longer depend on the function's history. Every used value must have a definition.
     pub fn renumber(&mut self) {
-        let insts: Vec<Inst> = self.all_insts().collect();
+        let insts = self.list_insts();
         let block_ids = self.renumber_blocks();
-        let mut values: PrimaryMap<Value, ValueData> = PrimaryMap::with_capacity(insts.len());
+        let mut values: PrimaryMap<Value, ValueData> = PrimaryMap::with_capacity(insts.len() * 2);
         let mut value_ids: SecondaryMap<Value, PackedOption<Value>> = SecondaryMap::with_capacity(self.value_count());
+        value_ids.resize(self.value_count());
         for &inst in &insts {
             for value in self.defs(inst).iter().filter_map(|def| def.value()) {
                 let data = ValueData { first_def: NONE, first_use: NONE, use_count: 0, ..self.function.values[value] };
@@ -39,8 +40,8 @@ impl Editor<'_> {
     }
 
     fn renumber_blocks(&mut self) -> SecondaryMap<Block, PackedOption<Block>> {
-        let mut ids: SecondaryMap<Block, PackedOption<Block>> = SecondaryMap::new();
-        let mut blocks: PrimaryMap<Block, BlockData> = PrimaryMap::new();
+        let mut ids: SecondaryMap<Block, PackedOption<Block>> = SecondaryMap::with_capacity(self.block_count());
+        let mut blocks: PrimaryMap<Block, BlockData> = PrimaryMap::with_capacity(self.block_count());
         for block in self.blocks() {
             ids[block] = blocks.push(self.function.blocks[block]).into();
         }

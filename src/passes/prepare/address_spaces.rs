@@ -75,7 +75,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         wanted: vec![false; edit.value_count()],
         converted: SecondaryMap::new(),
     };
-    let insts: Vec<Inst> = edit.all_insts().collect();
+    let insts = edit.list_insts();
     let pointers = inference.propagate(edit, cx, &insts);
     if pointers.is_empty() {
         return Ok(());

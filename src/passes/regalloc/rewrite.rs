@@ -24,7 +24,7 @@ pub fn apply(edit: &mut Editor, cx: &Context, file: &RegisterFile, homes: &Homes
         }
     }
     let mut saved_copies = 0;
-    for inst in edit.all_insts().collect::<Vec<_>>() {
+    for inst in edit.list_insts() {
         substitute(edit, file, assignment, inst);
         let class = |operand| (file.class_of)(edit.ty(operand));
         match as_copy(edit, inst) {

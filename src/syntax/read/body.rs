@@ -95,13 +95,13 @@ impl<'a> Locals<'a> {
     #[inline]
     fn entry(
         &mut self,
-        name: &Cow<'a, str>,
+        name: Cow<'a, str>,
         number: Option<u32>,
         make: impl FnOnce(&mut Vec<(u32, Operand)>) -> Operand,
     ) -> &mut Local {
         let new = || Local { operand: make(&mut self.forward), defined: false };
         let Some(number) = number.filter(|&number| number < MOST_NUMBERED).map(|number| number as usize) else {
-            return self.named.entry(name.clone()).or_insert_with(new);
+            return self.named.entry(name).or_insert_with(new);
         };
         if number >= self.numbered.len() {
             self.numbered.resize(number + 32, None);
@@ -221,7 +221,7 @@ impl<'a> Body<'_, 'a> {
             let after = number.parse::<u64>().ok().filter(|&number| number < 1 << 62).map_or(0, |number| number + 1);
             self.first_fresh_name = self.first_fresh_name.max(after);
         }
-        let local = self.locals.entry(&name, number, |_| made.unwrap_or_else(|| new_local(&mut self.edit, ty)));
+        let local = self.locals.entry(name.clone(), number, |_| made.unwrap_or_else(|| new_local(&mut self.edit, ty)));
         let (operand, defined_before) = (local.operand, std::mem::replace(&mut local.defined, true));
         let at = token.unwrap_or(self.reader.token());
         if defined_before || name.is_empty() {
@@ -260,7 +260,8 @@ impl<'a> Body<'_, 'a> {
             operand
         };
         let name = name.name();
-        self.locals.entry(&name, as_number(&name), make).operand
+        let number = as_number(&name);
+        self.locals.entry(name, number, make).operand
     }
 
     /// A value, block or constant of a known type.

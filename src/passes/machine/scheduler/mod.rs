@@ -41,7 +41,7 @@ const REORDER: Rule =
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     let costs = cx.target.machine_costs();
-    let order: Vec<Inst> = edit.all_insts().collect();
+    let order = edit.list_insts();
     let runs = order.split(|&inst| is_boundary(edit, inst)).flat_map(|run| run.chunks(region::CAPACITY));
     let stretches: Vec<&[Inst]> = runs
         .filter(|stretch| stretch.len() > 2 && (costs.issue_width > 1 || has_late_start(edit, cx, stretch)))

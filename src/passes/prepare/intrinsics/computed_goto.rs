@@ -56,7 +56,7 @@ impl BlockNumbers {
         if block_addresses(&edit.constants).next().is_none() {
             return;
         }
-        for inst in edit.all_insts().collect::<Vec<_>>() {
+        for inst in edit.list_insts() {
             for index in 0..edit.sources(inst).len() {
                 let source = edit.source(inst, index);
                 let numbered = self.operand(edit.constants_mut(), source);

@@ -102,7 +102,7 @@ pub fn expand_all_expressions(edit: &mut Editor, rule: &Rule) {
     if !edit.constants.iter().any(|(_, constant)| matches!(constant, Constant::Expression { .. })) {
         return;
     }
-    for inst in edit.all_insts().collect::<Vec<_>>() {
+    for inst in edit.list_insts() {
         if expand_expressions(edit, inst) {
             explain!(edit, rule.id, "a constant expression becomes instructions, which later passes can work on");
         }

@@ -166,7 +166,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     if !plan.converted_tables.is_empty() {
         relative_tables::rewrite_lookups(edit, cx.header, &plan.converted_tables);
     }
-    let insts: Vec<Inst> = edit.all_insts().collect();
+    let insts = edit.list_insts();
     if !plan.renumbering.is_identity() {
         body::renumber(edit, cx, &plan.renumbering, &insts);
     }

@@ -134,7 +134,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         let message = format!("this function and those that it calls need more than {REGISTER_LIMIT} registers");
         return Err(Problem::error(cx.header[edit.global].location, message));
     }
-    let insts: Vec<Inst> = edit.all_insts().collect();
+    let insts = edit.list_insts();
     for &inst in &insts {
         for index in 0..edit.operands(inst).len() {
             let operand = edit.operands(inst)[index];

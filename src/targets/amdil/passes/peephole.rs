@@ -76,7 +76,7 @@ const RULES: &[Rule] = &[
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     if !edit.is(Properties::DEVICE_SEMANTICS) {
-        for inst in edit.all_insts().collect::<Vec<_>>() {
+        for inst in edit.list_insts() {
             cx.rules.apply(edit, cx, inst)?;
         }
     }

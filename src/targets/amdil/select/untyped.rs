@@ -20,7 +20,7 @@ fn in_whole_lanes(ty: Type) -> Type {
 }
 
 pub fn leave_only_lanes(edit: &mut Editor, cx: &Context) -> Result<()> {
-    for inst in edit.all_insts().collect::<Vec<_>>() {
+    for inst in edit.list_insts() {
         for index in 0..edit.defs(inst).len() {
             if let Operand::Value(value) = edit.defs(inst)[index] {
                 edit.set_type(value, in_whole_lanes(edit.ty(value)));

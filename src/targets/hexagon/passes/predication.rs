@@ -56,7 +56,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         }
     }
     if cx.allows(&HALF_MUX) {
-        edit.all_insts().collect::<Vec<_>>().into_iter().for_each(|inst| halve_mux(edit, inst));
+        edit.list_insts().into_iter().for_each(|inst| halve_mux(edit, inst));
     }
     Ok(())
 }

@@ -69,7 +69,7 @@ const RULES: &[Rule] = &[
 ];
 
 fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
-    for inst in edit.all_insts().collect::<Vec<_>>() {
+    for inst in edit.list_insts() {
         // A copy may become a transfer, and that a `combine`.
         for _ in 0..2 {
             if edit.is_removed(inst) || !cx.rules.apply(edit, cx, inst)? {

@@ -31,7 +31,7 @@ const RESULT_BUFFER: Rule = Rule::essential(
 pub fn run(edit: &mut Editor, cx: &Context) {
     let aligns: Vec<_> = edit.slots().values().map(|slot| slot.align).collect();
     let mut outgoing = 0;
-    for inst in edit.all_insts().collect::<Vec<_>>() {
+    for inst in edit.list_insts() {
         if edit.is_removed(inst) {
             continue;
         }

@@ -60,7 +60,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
     assign_classes(edit);
     if cx.optimizes() {
         post_increment::run(edit, cx);
-        for inst in edit.all_insts().collect::<Vec<_>>() {
+        for inst in edit.list_insts() {
             if !edit.is_removed(inst) && edit.opcode(inst).is_target() {
                 cx.rules.apply(edit, cx, inst)?;
             }
@@ -71,7 +71,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
 
 /// Gives each value the type of its class, which makes copies between whole values idle.
 fn assign_classes(edit: &mut Editor) {
-    let insts: Vec<Inst> = edit.all_insts().collect();
+    let insts = edit.list_insts();
     for &inst in &insts {
         for index in 0..edit.defs(inst).len() {
             if let Operand::Value(value) = edit.defs(inst)[index] {

@@ -43,7 +43,8 @@ impl Unit<'_> {
             self.launch_bounds(function.global, out);
         }
         out.push("\n{\n");
-        let registers = SecondaryMap::with_capacity(function.value_count());
+        let mut registers = SecondaryMap::new();
+        registers.resize(function.value_count());
         let mut body = Body {
             unit: self,
             function,
@@ -51,7 +52,7 @@ impl Unit<'_> {
             registers,
             register_names: Listing { text: String::with_capacity(6 * function.size()), ..Listing::default() },
             register_counts: [0; 4],
-            labels: SecondaryMap::new(),
+            labels: SecondaryMap::with_capacity(function.block_count()),
             serial: 0,
         };
         body.declare_locals(out);
@@ -204,9 +205,9 @@ impl Body<'_> {
     pub(super) fn operand(&self, operand: Operand, out: &mut Listing) {
         match operand {
             Operand::Value(value) => out.push(self.register_name(self.registers[value])),
-            Operand::Const(Type::F32, bits) => write!(out, "0f{bits:08X}"),
-            Operand::Const(Type::F64, bits) => write!(out, "0d{bits:016X}"),
-            Operand::Const(Type::F16 | Type::BF16, bits) => write!(out, "0x{bits:04X}"),
+            Operand::Const(Type::F32, bits) => out.hex("0f", bits, 8),
+            Operand::Const(Type::F64, bits) => out.hex("0d", bits, 16),
+            Operand::Const(Type::F16 | Type::BF16, bits) => out.hex("0x", bits, 4),
             Operand::Const(Type::I1, bits) => out.number(bits as i64),
             Operand::Const(ty, bits) => out.number(crate::ir::sign_extend(bits, ty.bits())),
             Operand::Undef(ty) | Operand::Poison(ty) => self.operand(Operand::zero(ty), out),

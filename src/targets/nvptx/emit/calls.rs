@@ -26,6 +26,9 @@ impl Body<'_> {
         values: &mut &[Operand],
         out: &mut Listing,
     ) -> Option<()> {
+        // A `$` in a template must be an operand, and the names of these variables have none.
+        let template = if mnemonic == "ld" { ["ld $0, [", variable, "$1]"] } else { ["st [", variable, "$1], $0"] };
+        let template = template.concat();
         for field in layout.fields() {
             let value = *values.split_off_first()?;
             let operands = [
@@ -34,9 +37,7 @@ impl Body<'_> {
                 word::PARAM.into(),
                 field_type(field, self.function.ty(value)).into(),
             ];
-            // A `$` in a template must be an operand, and the names of these variables have none.
-            let template = if mnemonic == "ld" { ["ld $0, [", variable, "$1]"] } else { ["st [", variable, "$1], $0"] };
-            self.line(&template.concat(), &operands, out);
+            self.line(&template, &operands, out);
         }
         Some(())
     }

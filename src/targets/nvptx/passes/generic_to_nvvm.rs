@@ -75,7 +75,7 @@ fn move_variables(module: &mut ModuleEditor) -> Result<Plan> {
 
 fn cast_uses(edit: &mut Editor, cx: &Context) -> Result<()> {
     let Some(moved) = cx.plan::<Moved>() else { return Ok(()) };
-    for inst in Vec::from_iter(edit.all_insts()) {
+    for inst in edit.list_insts() {
         let mut changed = false;
         for index in 0..edit.sources(inst).len() {
             if let source @ (Operand::Global(..) | Operand::Pooled(..)) = edit.source(inst, index) {

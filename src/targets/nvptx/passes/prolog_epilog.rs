@@ -31,7 +31,7 @@ fn run(edit: &mut Editor, cx: &Context) -> Result<()> {
         limits::FRAME_SIZE.check(frame.size, cx.header[edit.global].location)?;
         let depot = edit.symbol(abi::DEPOT);
         let mut is_used = false;
-        for inst in Vec::from_iter(edit.all_insts()) {
+        for inst in edit.list_insts() {
             if let [Operand::Slot(slot, within), Operand::Imm(offset), ..] = *edit.sources(inst) {
                 let place = edit.slots()[slot].offset.unwrap_or(0);
                 edit.set_source(inst, 0, depot);

@@ -13,7 +13,7 @@ use cranelift_entity::SecondaryMap;
 
 use crate::analysis::Dominators;
 use crate::diagnostic::Result;
-use crate::ir::{Block, Editor, Inst, Operand, Operands, Type, Value, explain, op};
+use crate::ir::{Block, Editor, Operand, Operands, Type, Value, explain, op};
 use crate::passes::prepare::{PROMOTE_SLOT, Slot, promote, remove_unreachable_blocks};
 use crate::passes::structurizer::{self, Construct, Dialect, Variable};
 use crate::pipeline::{Context, Pass, Rule};
@@ -93,7 +93,7 @@ impl Slots {
     /// A shader cannot merge pointers, so an access chain is computed again where it is used.
     fn reach_every_use(&mut self, edit: &mut Editor, dominators: &Dominators) {
         let mut addresses: SecondaryMap<Value, Option<Operand>> = SecondaryMap::new();
-        let mut pending: Vec<Inst> = edit.all_insts().collect();
+        let mut pending = edit.list_insts();
         pending.reverse();
         while let Some(user) = pending.pop() {
             if edit.is_removed(user) {
