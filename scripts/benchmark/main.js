@@ -39,21 +39,24 @@ function targetOf(file) {
  * @param {string} program
  * @param {string} file
  */
-function measureOn(program, file) {
+function commandFor(program, file) {
   const { target, cpu, features } = targetOf(file);
   const chosen = [`--mtriple=${target}`, cpu && `--mcpu=${cpu}`, features && `--mattr=${features}`];
-  return measure([program, "-O2", ...chosen.flatMap((flag) => flag ?? []), file, "-o", join(scratch, "output")]);
+  return [program, "-O2", ...chosen.flatMap((flag) => flag ?? []), file, "-o", join(scratch, "output")];
 }
 
 /** @param {string} folder */
 function againstLlc(folder) {
   if (!which(LLC)) fail(`${LLC} is not installed; it is in Debian's llvm-22`);
   const files = readdirSync(folder).flatMap((name) => (name.endsWith(".ll") ? [join(folder, name)] : []));
-  const inputs = files.map((file) => ({ file, llc: targetOf(file).llcLacksIt ? undefined : measureOn(LLC, file) }));
+  const inputs = files.map((file) => {
+    const programs = [...(wanted("native") ? [compiler] : []), ...(targetOf(file).llcLacksIt ? [] : [LLC])];
+    const costs = measure(programs.map((program) => commandFor(program, file)));
+    return { file, ours: costs[programs.indexOf(compiler)], llc: costs[programs.indexOf(LLC)] };
+  });
   if (wanted("native")) {
     printHeading("Native, one thread", ["Input", "llc", "Stairwell", "Faster by", "Memory against llc's"]);
-    for (const { file, llc } of inputs) {
-      const ours = measureOn(compiler, file);
+    for (const { file, ours, llc } of inputs) {
       const ratios = [ratio(llc?.seconds, ours?.seconds), ratio(ours?.megabytes, llc?.megabytes)];
       printRow([basename(file), llc ? show(llc) : "-", show(ours), ...ratios]);
     }
@@ -77,11 +80,12 @@ function scaling() {
   printHeading(`Time and memory for ${LARGE} against ${SMALL}`, ["Ten times the", ...Object.keys(TARGETS)]);
   for (const [shape, generate] of Object.entries(SHAPES)) {
     const cells = Object.keys(TARGETS).map((target) => {
-      const [small, large] = [SMALL, LARGE].map((count) => {
+      const commands = [SMALL, LARGE].map((count) => {
         const file = join(scratch, `${count}.${target}.ll`);
         writeFileSync(file, generate(count));
-        return measureOn(compiler, file);
+        return commandFor(compiler, file);
       });
+      const [small, large] = measure(commands);
       return `${ratio(large?.seconds, small?.seconds)}, ${ratio(large?.megabytes, small?.megabytes)}`;
     });
     printRow([shape, ...cells]);

@@ -9,34 +9,45 @@ import { join } from "node:path";
 export const scratch = mkdtempSync(join(tmpdir(), "stairwell-benchmark-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 
-/** Bash reports CPU time to the millisecond, and GNU time reports memory. */
-const TIMED = `TIMEFORMAT="%3U %3S"; time env time -f %M -o "$0" "$@" 2>"$0.log"`;
-const MOST_RUNS = 5;
-/** A slow compile varies little, so it is not repeated past this. */
-const ENOUGH_SECONDS = 5;
+/** Bash reports CPU time to the millisecond. GNU time, for memory, and timeout stay outside it: they take a few. */
+const TIMED = `TIMEFORMAT="%3U %3S"; time "$@" 2>"$0.log"`;
+const MOST_ROUNDS = 15;
+/** No round starts after this much CPU time. */
+const ENOUGH_SECONDS = 30;
 const LIMIT_SECONDS = 300;
 
 /**
- * The least cost of a few runs; nothing if the program fails.
+ * Nothing if the program fails.
  * @param {string[]} command
  * @returns {Cost | undefined}
  */
-export function measure(command) {
+function measureOnce(command) {
   const report = join(scratch, "memory");
-  const best = { seconds: Infinity, megabytes: Infinity };
-  for (let runs = 0, spent = 0; runs < MOST_RUNS && spent < ENOUGH_SECONDS; runs += 1) {
-    const limited = ["timeout", String(LIMIT_SECONDS), ...command];
-    const { status, stderr } = spawnSync("bash", ["-c", TIMED, report, ...limited], { encoding: "utf8" });
-    if (status !== 0) {
-      console.error(`${command.join(" ")} failed: ${readFileSync(`${report}.log`, "utf8").split("\n")[0]}`);
-      return undefined;
-    }
-    const seconds = stderr.split(" ").reduce((sum, part) => sum + parseFloat(part.replace(",", ".")), 0);
-    best.seconds = Math.min(best.seconds, seconds);
-    best.megabytes = Math.min(best.megabytes, Number(readFileSync(report, "utf8")) / 1024);
-    spent += seconds;
+  const measured = ["time", "-f", "%M", "-o", report, "bash", "-c", TIMED, report, ...command];
+  const { status, stderr } = spawnSync("timeout", [String(LIMIT_SECONDS), ...measured], { encoding: "utf8" });
+  if (status !== 0) {
+    console.error(`${command.join(" ")} failed: ${readFileSync(`${report}.log`, "utf8").split("\n")[0]}`);
+    return undefined;
   }
-  return best;
+  const seconds = stderr.split(" ").reduce((sum, part) => sum + parseFloat(part.replace(",", ".")), 0);
+  return { seconds, megabytes: Number(readFileSync(report, "utf8")) / 1024 };
+}
+
+/**
+ * The least cost of each command. They take turns, so that a slow spell of the machine meets them all.
+ * @param {string[][]} commands
+ * @returns {(Cost | undefined)[]}
+ */
+export function measure(commands) {
+  const rounds = [commands.map(measureOnce)];
+  const spent = () => rounds.flat().reduce((sum, cost) => sum + (cost?.seconds ?? 0), 0);
+  while (rounds.length < MOST_ROUNDS && spent() < ENOUGH_SECONDS && rounds.flat().every(Boolean))
+    rounds.push(commands.map(measureOnce));
+  return commands.map((_, index) => {
+    const costs = rounds.flatMap((round) => round[index] ?? []);
+    const least = (/** @type {keyof Cost} */ key) => Math.min(...costs.map((cost) => cost[key]));
+    return costs.length === rounds.length ? { seconds: least("seconds"), megabytes: least("megabytes") } : undefined;
+  });
 }
 
 /**
