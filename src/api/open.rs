@@ -45,6 +45,7 @@ fn schedule(text: &str, parsed: Parsed, options: &Options) -> Result<Driver> {
     }
     if stamp.is_some() {
         crate::passes::generic::check_types(&module, &*target)?;
+        module.functions.iter().try_for_each(|function| crate::passes::machine::check_written(&*target, function))?;
     }
     let level = options.level.or(stamp.as_ref().map(|stamp| stamp.level)).unwrap_or(DEFAULT_LEVEL);
     let settings = settle(options, level, &*target, targets::every_pass, &mut warnings)?;

@@ -25,10 +25,12 @@ mod sinking;
 mod stack_coloring;
 mod tail_duplication;
 mod two_address;
+mod unwritten;
 
 pub use dead_instructions::DEAD_MI_ELIMINATION;
 pub use loop_invariants::PASS as EARLY_MACHINELICM;
 pub use peephole::PEEPHOLES;
+pub use unwritten::check_written;
 
 use crate::pipeline::{Constraint, Pass, Rule, before};
 
