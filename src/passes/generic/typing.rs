@@ -1,17 +1,24 @@
-//! Checks the types in generic machine IR that was read from text. The verifier cannot, because the target decides
+//! Checks the types in machine IR that was read from text. The verifier cannot, because the target decides
 //! which registers stand for a parameter or an address, and later passes take their types on trust.
 
 use super::pieces;
 use crate::analysis::alias::address_index;
 use crate::diagnostic::{Problem, Result};
-use crate::ir::{Function, Header, Inst, Module, Operand, Parameter, Properties, Type, op};
+use crate::ir::{Function, Header, Inst, Module, Operand, Parameter, Part, Properties, Type, TypeKind, op};
 use crate::pipeline::Target;
 
 pub fn check_types(module: &Module, target: &dyn Target) -> Result<()> {
     let header = &*module.header;
-    for function in module.functions.iter().filter(|function| !function.is(Properties::SELECTED)) {
+    for function in module.functions.iter() {
         let own = &header.prototype(function).signature;
         for inst in function.all_insts() {
+            if let Some(complaint) = transfer_fault(target, function, inst) {
+                let message = format!("`{}` {complaint}", function.info(inst).name);
+                return Err(Problem::error(function.location(inst), message));
+            }
+            if function.is(Properties::SELECTED) {
+                continue;
+            }
             check_addresses(header, target, function, inst)?;
             if function.is(Properties::LEGALIZED) {
                 check_legality(target, function, inst)?;
@@ -29,6 +36,31 @@ pub fn check_types(module: &Module, target: &dyn Target) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// What is wrong with an instruction that moves a value between places which do not suit each other.
+fn transfer_fault(target: &dyn Target, function: &Function, inst: Inst) -> Option<&'static str> {
+    let (first, sources) = (*function.operands(inst).first()?, function.sources(inst));
+    let fills = |to: Operand, from: Operand| {
+        let [to, from] = [to, from].map(|operand| function.ty(operand));
+        to != Type::VOID && target.lane_count(to) == target.lane_count(from)
+    };
+    match function.opcode(inst) {
+        op::COPY if function.is(Properties::SELECTED) && !fills(first, sources[0]) => {
+            Some("needs two registers of one size")
+        }
+        op::REG_SEQUENCE => {
+            let part = |number: Operand| Some(Operand::Part(first.value()?, Part(number.imm()? as u16)));
+            let fits = sources.chunks(2).all(|entry| part(entry[1]).is_some_and(|part| fills(part, entry[0])));
+            (!fits).then_some("needs each value to fill a part that its result has")
+        }
+        op::LOAD | op::STORE | op::ZEXTLOAD | op::SEXTLOAD if target.keeps_types() => {
+            let (value, in_memory) = (function.ty(first), function.attributes(inst).ty);
+            let resizes = [value, in_memory].iter().all(|ty| ty.kind() == TypeKind::Int && ty.lanes() == value.lanes());
+            (value != in_memory && !resizes).then_some("needs a value of the type in memory, or a wider integer")
+        }
+        _ => None,
+    }
 }
 
 fn check_addresses(header: &Header, target: &dyn Target, function: &Function, inst: Inst) -> Result<()> {
