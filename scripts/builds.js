@@ -17,6 +17,8 @@ const FOR_SIZE = [
 
 /** Left out are the passes that save bytes but cost more after gzip. Functions with like names have like code. */
 const FOR_GZIP = [
+  // A second round still finds over a kilobyte.
+  "-Oz",
   "-Oz",
   ...["inlining-optimizing", "merge-similar-functions", "code-pushing", "rse"].map((pass) => `--skip-pass=${pass}`),
   "--reorder-functions-by-name",

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Location, Problem, Result};
 use crate::ir::{Header, Module};
+use crate::passes::generic::check_types;
+use crate::passes::machine::check_written;
 use crate::pipeline::{Driver, Options, Schedule, Target, settle};
 use crate::syntax::{self, Parsed, Stamp};
 use crate::targets;
@@ -43,13 +45,15 @@ fn schedule(text: &str, parsed: Parsed, options: &Options) -> Result<Driver> {
         let layout = crate::ir::DataLayout::parse(target.data_layout()).unwrap_or_default();
         Arc::make_mut(&mut module.header).set_layout(layout);
     }
-    if stamp.is_some() {
-        crate::passes::generic::check_types(&module, &*target)?;
-        module.functions.iter().try_for_each(|function| crate::passes::machine::check_written(&*target, function))?;
-    }
     let level = options.level.or(stamp.as_ref().map(|stamp| stamp.level)).unwrap_or(DEFAULT_LEVEL);
     let settings = settle(options, level, &*target, targets::every_pass, &mut warnings)?;
-    Ok(Driver::new(Schedule::new(target, settings, options, stamp.as_ref())?, module, warnings))
+    let schedule = Schedule::new(target, settings, options, stamp.as_ref())?;
+    if stamp.is_some() {
+        schedule.check_properties(&module)?;
+        check_types(&module, &*schedule.target)?;
+        module.functions.iter().try_for_each(|function| check_written(&*schedule.target, function))?;
+    }
+    Ok(Driver::new(schedule, module, warnings))
 }
 
 /// `--mtriple` wins over the input's triple, and `--march` replaces the first word of either.

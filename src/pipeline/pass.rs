@@ -2,7 +2,7 @@
 
 use super::{Context, ModuleEditor, Plan, Rule};
 use crate::diagnostic::Result;
-use crate::ir::Editor;
+use crate::ir::{Editor, Properties};
 
 /// The groups of the pass list, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,6 +48,8 @@ pub struct Pass {
     pub required: bool,
     /// It reports results as remarks and changes nothing, so it runs only when someone looks.
     pub analysis: bool,
+    /// What it adds to every function's properties, if later passes cannot work without it.
+    pub establishes: Properties,
     pub options: &'static [&'static PassOption],
     /// Every rule that it names in a remark, in tables that other passes may share.
     pub rules: &'static [&'static [Rule]],
@@ -67,6 +69,7 @@ impl Pass {
         phase: Phase::Prepare,
         required: false,
         analysis: false,
+        establishes: Properties::empty(),
         options: &[],
         rules: &[],
         module: None,

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::{Options, Pass, Phase, Pipeline, RuleIndex, Settings, Target, unknown};
 use crate::diagnostic::{Location, Problem, Result};
+use crate::ir::{Module, Properties};
 use crate::syntax::Stamp;
 
 pub struct Stage {
@@ -25,6 +26,8 @@ pub struct Schedule {
     pub emits: bool,
     /// The last pass that machine IR had been through when it was read.
     resumed_after: Option<String>,
+    /// The properties that passes before the first stage establish, and those that the others do.
+    established: [Properties; 2],
 }
 
 fn refusal(message: String) -> Box<Problem> {
@@ -54,7 +57,24 @@ impl Schedule {
         let stages = rows.into_iter().map(stage).collect();
         let emits = stop.is_none() && options.run_passes.is_empty();
         let resumed_after = stamp.map(|_| table.labels[start - 1].clone());
-        Ok(Schedule { stages, emits, resumed_after, target, settings })
+        let established = [&table.passes[..start], &table.passes[start..]]
+            .map(|passes| passes.iter().fold(Properties::empty(), |all, pass| all | pass.establishes));
+        Ok(Schedule { stages, emits, resumed_after, established, target, settings })
+    }
+
+    /// Refuses machine IR whose functions are not as far along as its first line says.
+    pub fn check_properties(&self, module: &Module) -> Result<()> {
+        let (Some(after), [before, later]) = (&self.resumed_after, self.established) else { return Ok(()) };
+        for function in &module.functions {
+            let wrong = (before - function.properties()) | (later & function.properties());
+            if let Some((name, property)) = wrong.iter_names().next() {
+                let (name, verb) =
+                    (name.to_ascii_lowercase(), if before.contains(property) { "must" } else { "cannot" });
+                let message = format!("after `{after}`, a function {verb} have the property `{name}`");
+                return Err(Problem::error(module.header[function.global].location, message));
+            }
+        }
+        Ok(())
     }
 
     /// Drops the stages after a point.

@@ -21,6 +21,7 @@ pub const fn selector(rules: &'static [&'static [Rule]]) -> Pass {
             last instruction to the first and tries the target's rules in order, so a rule that covers several \
             operations at once, such as a multiplication feeding an addition, wins over the rules for each alone.",
         phase: Phase::Select,
+        establishes: Properties::SELECTED,
         rules,
         function: Some(run),
         ..Pass::REQUIRED

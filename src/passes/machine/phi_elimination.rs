@@ -27,6 +27,7 @@ pub const PASS: Pass = Pass {
         one edge must seem to happen at once, so they are ordered with care, and a swap gets a temporary. An edge \
         that has no place of its own for them gets a new block, or its values pass through fresh registers.",
     phase: Phase::Allocate,
+    establishes: Properties::NO_SSA,
     rules: &[&[EDGE_COPIES, SPLIT, RELAY, CYCLE, REMOVE]],
     function: Some(run),
     ..Pass::REQUIRED

@@ -21,6 +21,7 @@ pub const PASS: Pass = Pass {
         first copied to the result's register, which then stands in both places. A REG_SEQUENCE becomes one copy \
         into each part of its result.",
     phase: Phase::Allocate,
+    establishes: Properties::TWO_ADDRESS,
     rules: &[&[TIE, SEQUENCE]],
     function: Some(run),
     ..Pass::REQUIRED

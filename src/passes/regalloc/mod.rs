@@ -46,6 +46,7 @@ pub const REGALLOC: Pass = Pass {
         the stack, and their live ranges are split so that they are back in a register for the loops and stretches \
         that use them. A constant is computed again instead of being stored.",
     phase: Phase::Allocate,
+    establishes: Properties::ALLOCATED,
     options: &[&NUM_REGS],
     rules: &[&[ASSIGN, SPLIT, SPILL, REMATERIALIZE, UNDEFINED, CALLEE_SAVED_COST, LOOP_PIECE, HINT]],
     function: Some(run),

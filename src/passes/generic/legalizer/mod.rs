@@ -38,6 +38,7 @@ pub const LEGALIZER: Pass = Pass {
         computed in a wider register, a wide one in two halves, a vector lane by lane, and an operation without an \
         instruction by a sequence of simpler ones or a library call. The target only supplies a table of what to do.",
     phase: Phase::Select,
+    establishes: Properties::LEGALIZED,
     rules: &[&[WIDEN, NARROW, SCALARIZE, EXPAND, LIBRARY_CALL, IN_PIECES, switches::LOWER_SWITCH]],
     function: Some(run),
     ..Pass::REQUIRED

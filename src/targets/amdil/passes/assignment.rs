@@ -35,6 +35,7 @@ pub const PASS: Pass = Pass {
         the lowest lanes that are free for as long as it lives. All functions share the registers and a call saves \
         none, so a function's lie above those of all that it calls. That is why recursion is refused here.",
     phase: Phase::Allocate,
+    establishes: Properties::ALLOCATED,
     rules: &[&[ASSIGN, IDLE_COPY]],
     module: Some(plan),
     function: Some(run),
