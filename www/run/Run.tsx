@@ -120,9 +120,11 @@ function Runner({ place, entry, signature }: { place: Place; entry: string; sign
     const { pauseAfter } = request.value;
     const result = await compilation.ask("run", step, launch, pauseAfter);
     const comparable = step > 0 && !result.paused && !result.fault;
-    return { launch, result, reference: comparable ? await compilation.ask("run", 0, launch) : undefined };
+    const reference = comparable ? await compilation.ask("run", 0, launch) : undefined;
+    return { launch, result, reference, executed: pauseAfter ?? 0 };
   }, [place, launch]);
   const check = async () => (playground.checks.value = launch && (await compilation.ask("checkPasses", launch)));
+  // It runs ahead of what is shown, so that quick presses all count.
   const position = shown?.result.paused ? request.value.pauseAfter : undefined;
   const pauseAt = (pauseAfter?: number) => (request.value = { pauseAfter });
 
@@ -156,7 +158,7 @@ function Runner({ place, entry, signature }: { place: Place; entry: string; sign
         <RunForm form={form} signature={signature} onChange={(launch) => playground.set({ launch })} />
         {parsed instanceof FormError && <Note tone="error">{parsed.message}</Note>}
         {shown && !shown.result.paused && <Result {...shown} signature={signature} />}
-        {shown && <Registers place={place} paused={shown.result.paused} executed={position ?? 0} />}
+        {shown && <Registers place={place} paused={shown.result.paused} executed={shown.executed} />}
       </div>
       <CountedListing place={place} result={shown?.result} />
     </div>
